@@ -1,0 +1,34 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test may touch the settings or games of whoever runs it."""
+    monkeypatch.setenv("MAGIC_CARPET_CONFIG", str(tmp_path / "default-settings.toml"))
+    monkeypatch.setenv("MAGIC_CARPET_DATA_DIR", str(tmp_path / "default-data"))
+    monkeypatch.delenv("NOTIFY_SOCKET", raising=False)
+
+
+@pytest.fixture
+def recordings():
+    folder = os.environ.get("MAGIC_CARPET_RECORDINGS")
+    if not folder:
+        pytest.skip("MAGIC_CARPET_RECORDINGS names no folder of real recordings")
+    return Path(folder)
