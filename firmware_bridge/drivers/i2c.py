@@ -1,0 +1,73 @@
+"""The I²C bus, behind the one operation that the drivers need."""
+
+import errno
+from typing import Protocol
+
+from firmware_bridge.errors import HardwareError
+
+
+class Bus(Protocol):
+    def transfer(self, address: int, write: bytes, read_count: int = 0) -> bytes:
+        """Write, then read after a repeated START, then STOP. Raises OSError."""
+
+    def close(self) -> None: ...
+
+
+class LinuxBus:
+    """/dev/i2c-N through smbus2. Each transfer is one ioctl, so nothing can come in between."""
+
+    def __init__(self, bus: int | str) -> None:
+        try:
+            import smbus2  # it needs fcntl, which Windows lacks
+        except ImportError as error:
+            raise HardwareError(
+                "no_bus", "This computer has no I²C support", "The sensors need a Raspberry Pi."
+            ) from error
+        self._message = smbus2.i2c_msg
+        try:
+            self._bus = smbus2.SMBus(bus)
+        except PermissionError as error:
+            raise HardwareError(
+                "no_access",
+                f"I²C bus {bus} may not be opened by this user",
+                "Add the user to the i2c group, then log in again.",
+            ) from error
+        except OSError as error:
+            raise HardwareError(
+                "no_bus",
+                f"I²C bus {bus} is missing",
+                "On a Pi, add dtparam=i2c_arm=on to /boot/firmware/config.txt and restart.",
+            ) from error
+
+    def transfer(self, address: int, write: bytes, read_count: int = 0) -> bytes:
+        request = self._message.write(address, write)
+        if not read_count:
+            self._bus.i2c_rdwr(request)
+            return b""
+        reply = self._message.read(address, read_count)
+        self._bus.i2c_rdwr(request, reply)
+        return bytes(reply)
+
+    def close(self) -> None:
+        self._bus.close()
+
+
+def bus_error(error: OSError, chip: str, address: int) -> HardwareError:
+    where = f"{chip} at address {address:#04x}"
+    if error.errno == errno.ETIMEDOUT:
+        return HardwareError(
+            "bus_stuck",
+            f"The bus hangs when the {where} is read",
+            "Check SDA and SCL for a short, then switch the Pi off and on.",
+        )
+    if error.errno == errno.EBUSY:
+        return HardwareError(
+            "bus_stuck",
+            f"A kernel driver holds the {where}",
+            "Remove that chip's dtoverlay from config.txt.",
+        )
+    return HardwareError(
+        "no_answer",
+        f"The {where} does not answer",
+        "Check its four wires (3V3, GND, SDA, SCL) and its address in the settings.",
+    )

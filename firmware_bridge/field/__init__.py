@@ -1,0 +1,1 @@
+"""Reading both spinners from the loops that their magnets draw in one three-axis sensor."""

@@ -1,0 +1,27 @@
+"""When a spinner stopped, where noise hides the last slow degrees of its coast."""
+
+import numpy as np
+
+from firmware_bridge.numeric import bin_means
+from firmware_bridge.spin import Floats
+
+STEP_S = 0.01
+LONGEST_TAIL_S = 1.5
+TAIL_TURNS = 15 / 360
+TAIL_SIGMAS = 8.0
+
+
+def stop_time_s(times_s: Floats, turns: Floats, noise_turns: float) -> float:
+    """Friction is steady near the end, so the path is half a parabola and then flat."""
+    recent = times_s > times_s[-1] - LONGEST_TAIL_S
+    tail_s, tail = bin_means(times_s[recent], turns[recent], STEP_S)
+    noise = noise_turns * np.sqrt(len(tail) / np.count_nonzero(recent))
+    far = np.flatnonzero(np.abs(tail - tail[-10:].mean()) > TAIL_TURNS + TAIL_SIGMAS * noise)
+    first = int(far[-1]) if len(far) else 0
+    tail_s, tail = tail_s[first:], tail[first:]
+    if len(tail) < 3:
+        return float(times_s[-1])
+    shapes = np.maximum(tail_s[1:, None] - tail_s[None, :], 0) ** 2
+    shapes -= shapes.mean(axis=1, keepdims=True)
+    explained = (shapes @ tail) ** 2 / (shapes**2).sum(axis=1)
+    return float(tail_s[1 + int(np.argmax(explained))])

@@ -1,0 +1,1 @@
+"""Polling the sensors during play."""

@@ -1,0 +1,57 @@
+"""What the sensing layer reports."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+Spinner = Literal["carpet", "genie"]
+SPINNERS: tuple[Spinner, ...] = ("carpet", "genie")
+
+Verdict = Literal["fair", "too_few_turns", "interfered", "hand_guided", "unreadable", "unfinished"]
+
+Sample = tuple[float, ...]
+"""One row of a trace: the time in seconds, then what the sensor gave."""
+
+SampleKind = Literal["angle", "quadrature", "field"]
+
+Floats = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Spin:
+    """One motion, from rest to rest. Angles are the sensor's own.
+
+    `attempt` is false for handling, such as moving the handle into place, which is neither a
+    spin nor a foul. `reason` names the test that gave the verdict.
+    """
+
+    spinner: Spinner
+    start_s: float
+    stop_s: float
+    decided_s: float
+    turns: float
+    direction: int
+    angle_deg: float
+    doubt_deg: float
+    verdict: Verdict
+    reason: str
+    attempt: bool = True
+    spinner_known: bool = True
+    lifted: bool | None = None
+    counts: int | None = None
+    illegal_steps: int | None = None
+
+
+@dataclass(frozen=True)
+class Activity:
+    """A motion in progress, for the turn counter and the whoosh."""
+
+    start_s: float
+    turns: float
+    speed_rev_s: float
+
+
+def wrap_deg(angle_deg: float) -> float:
+    """The same angle, between -180 and 180."""
+    return (angle_deg + 180.0) % 360.0 - 180.0

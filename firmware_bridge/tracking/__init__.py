@@ -1,0 +1,1 @@
+"""Streaming trackers: samples in, judged spins out."""

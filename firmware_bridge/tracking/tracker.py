@@ -1,0 +1,33 @@
+"""What all trackers share."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from firmware_bridge.spin import Activity, Sample, Spin, Spinner
+
+REST_S = 0.2
+ROCKING_REST_S = 0.8
+NUDGE_S = 0.1  # a lingering spinner swings on slowly; one that leaps away this soon was nudged
+MOST_SAMPLES = 30_000  # older samples of an endless motion are dropped, so memory stays flat
+
+
+class Tracker(Protocol):
+    @property
+    def moving(self) -> bool: ...
+
+    def feed(self, sample: Sample) -> Spin | None:
+        """Take the next sample. Returns a spin at the sample that decides it."""
+
+    def finish(self) -> Spin | None:
+        """The motion still going on when a recording ends."""
+
+    def activity(self) -> Activity | None: ...
+
+    def pointing_deg(self, spinner: Spinner) -> float | None:
+        """Where a spinner stands now, if it is at rest and that is known."""
+
+
+def spins_in(samples: Iterable[Sample], tracker: Tracker) -> Iterator[Spin]:
+    yield from filter(None, map(tracker.feed, samples))
+    if last := tracker.finish():
+        yield last
