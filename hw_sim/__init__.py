@@ -1,0 +1,1 @@
+"""Simulated hardware: spinner physics, register-level chips, pins and faults. Headless."""

@@ -1,0 +1,66 @@
+"""The make of one spinner. Nobody has measured the real toy, so wide ranges are drawn from."""
+
+import math
+from dataclasses import dataclass
+from random import Random
+
+
+def log_uniform(rng: Random, low: float, high: float) -> float:
+    return math.exp(rng.uniform(math.log(low), math.log(high)))
+
+
+@dataclass(frozen=True)
+class Body:
+    """Decelerations are in rev/s². Below `lift_rev_s` a carpet drags, `skid` times harder.
+
+    `wander` is the rms share by which friction strays, over about `wander_s`.
+    """
+
+    dry: float = 1.6
+    viscous: float = 0.25
+    drag: float = 0.01
+    imbalance: float = 0.15
+    heavy_side_turns: float = 0.1
+    lift_rev_s: float | None = None
+    skid: float = 1.0
+    wander: float = 0.08
+    wander_s: float = 0.3
+
+    def friction(self, speed_rev_s: float, lift: float) -> float:
+        grounded = 1.0 - lift * 4 if lift < 0.25 else 0.0
+        dry = self.dry * (1.0 + (self.skid - 1.0) * grounded)
+        return dry + (self.viscous + self.drag * speed_rev_s) * speed_rev_s
+
+    def steady_lift(self, speed_rev_s: float) -> float:
+        """From 0 on the board to 1 in full flight."""
+        if self.lift_rev_s is None or speed_rev_s <= self.lift_rev_s:
+            return 0.0
+        return 1.0 - (self.lift_rev_s / speed_rev_s) ** 2
+
+    def speed_for(self, turns: float) -> float:
+        """About the release speed that coasts so far."""
+        speed, step = 0.0, 0.02
+        while turns > 0:
+            speed += step
+            turns -= speed * step / self.friction(speed, self.steady_lift(speed))
+        return speed
+
+
+TOY_CARPET = Body(dry=1.3, lift_rev_s=1.2, skid=2.0)
+TOY_LAMP = Body(dry=2.2, viscous=0.35, imbalance=0.1)
+
+
+def random_body(rng: Random, lifts: bool) -> Body:
+    dry = log_uniform(rng, 0.3, 6.0)
+    badly_balanced = rng.random() < 0.12
+    return Body(
+        dry=dry,
+        viscous=log_uniform(rng, 0.03, 0.5),
+        drag=rng.uniform(0.0, 0.03),
+        imbalance=dry * (rng.uniform(0.8, 2.0) if badly_balanced else rng.uniform(0.0, 0.5)),
+        heavy_side_turns=rng.random(),
+        lift_rev_s=rng.uniform(0.7, 2.0) if lifts else None,
+        skid=rng.uniform(1.3, 3.0) if lifts else 1.0,
+        wander=rng.uniform(0.05, 0.17),
+        wander_s=log_uniform(rng, 0.1, 1.0),
+    )

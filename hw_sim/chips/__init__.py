@@ -1,0 +1,1 @@
+"""Register-level emulators, as strict as the chips that they stand in for."""

@@ -1,0 +1,126 @@
+"""Two spinners with a sensor kit, offered through the same ports as a Pi's."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from firmware_bridge.clock import Clock, RealClock, VirtualClock
+from firmware_bridge.drivers.pins import PinFactory
+from firmware_bridge.errors import HardwareError
+from firmware_bridge.live.wiring import CHIPS, Sensor, Wiring
+from firmware_bridge.spin import SPINNERS, Spinner
+from hw_sim.body import TOY_CARPET, TOY_LAMP, Body
+from hw_sim.bus import Device, Mux, SimBus
+from hw_sim.chips.as5600 import AS5600Chip
+from hw_sim.chips.lis3mdl import LIS3MDLChip
+from hw_sim.chips.mlx90393 import MLX90393Chip
+from hw_sim.faults import Faults
+from hw_sim.magnets import FieldAtSensor, Mounting
+from hw_sim.rotor import Rotor
+
+TOY_BODIES: Mapping[Spinner, Body] = {"carpet": TOY_CARPET, "genie": TOY_LAMP}
+
+
+def usual_wirings(sensor: Sensor, mux: bool = False) -> dict[Spinner, Wiring]:
+    if sensor == "quadrature":
+        return {
+            "carpet": Wiring(sensor, pins=(12, 16, 20)),
+            "genie": Wiring(sensor, pins=(22, 23, 27)),
+        }
+    if sensor == "as5600" and mux:
+        return {"carpet": Wiring(sensor, mux_channel=0), "genie": Wiring(sensor, mux_channel=1)}
+    return {"carpet": Wiring(sensor), "genie": Wiring(sensor, bus=3 if sensor == "as5600" else 1)}
+
+
+class RigClock:
+    """Virtual time that can switch to real time. Encoders make their edges as it passes."""
+
+    def __init__(self) -> None:
+        self.encoders: list[Any] = []
+        self._source: Clock = VirtualClock()
+        self._offset_s = 0.0
+
+    def run_in_real_time(self) -> None:
+        now_s, self._source = self.now(), RealClock()
+        self._offset_s = now_s - self._source.now()
+
+    def now(self) -> float:
+        return self._source.now() + self._offset_s
+
+    def sleep(self, seconds: float) -> None:
+        self._source.sleep(seconds)
+        for encoder in self.encoders:
+            encoder.advance(self.now())
+
+
+class Rig:
+    def __init__(
+        self,
+        wirings: Mapping[Spinner, Wiring],
+        seed: int = 0,
+        bodies: Mapping[Spinner, Body] = TOY_BODIES,
+        mounting: Mounting | None = None,
+    ) -> None:
+        self.wirings = wirings
+        self.clock = RigClock()
+        self.faults = Faults(self.clock)
+        self._rng = Random(f"rig {seed}")
+        self.rotors = {name: Rotor(bodies[name], self._fork()) for name in SPINNERS}
+        self.buses: dict[int, SimBus] = {}
+        self.angle_chips: dict[Spinner, AS5600Chip] = {}
+        self.field: FieldAtSensor | None = None
+        self._mounting = mounting or Mounting()
+        self._pins: Any = None
+        self._channels: dict[int, dict[int, dict[int, Device]]] = {}
+        for spinner, wiring in wirings.items():
+            self._fit(spinner, wiring)
+
+    def _fork(self) -> Random:
+        return Random(self._rng.random())
+
+    def _fit(self, spinner: Spinner, wiring: Wiring) -> None:
+        rotor, rng = self.rotors[spinner], self._fork()
+        if wiring.sensor == "quadrature" and wiring.pins:
+            from hw_sim.encoder import Encoder  # gpiozero is slow to import
+
+            pins = [self.pin_factory().pin(number) for number in wiring.pins]
+            self.clock.encoders.append(
+                Encoder(rotor, pins, wiring.counts_per_turn, self.faults, rng)
+            )
+        elif wiring.sensor == "as5600":
+            self.angle_chips[spinner] = AS5600Chip(rotor, self.clock, self.faults, rng)
+            self._plug_in(self.angle_chips[spinner], wiring)
+        elif wiring.sensor != "none" and self.field is None:
+            carpet, lamp = self.rotors["carpet"], self.rotors["genie"]
+            self.field = FieldAtSensor(carpet, lamp, self._mounting, self.faults, self._fork())
+            chip = LIS3MDLChip if wiring.sensor == "lis3mdl" else MLX90393Chip
+            self._plug_in(chip(self.field, self.clock, rng), wiring)
+
+    def _plug_in(self, chip: Device, wiring: Wiring) -> None:
+        if wiring.bus not in self.buses:
+            self.buses[wiring.bus] = SimBus({}, self.clock, self.faults, self._fork())
+        devices = self.buses[wiring.bus].devices
+        if wiring.mux_channel is not None:
+            channels = self._channels.setdefault(wiring.bus, {})
+            devices.setdefault(wiring.mux_address, Mux(channels))
+            devices = channels.setdefault(wiring.mux_channel, {})
+        devices[wiring.address or CHIPS[wiring.sensor].USUAL_ADDRESS] = chip
+
+    def open_bus(self, number: int) -> SimBus:
+        if number not in self.buses:
+            raise HardwareError("no_bus", f"I²C bus {number} is missing", "Check the settings.")
+        return self.buses[number]
+
+    def pin_factory(self) -> PinFactory:
+        if self._pins is None:
+            from hw_sim.encoder import pin_factory
+
+            self._pins = pin_factory()
+        factory: PinFactory = self._pins
+        return factory
+
+    def true_deg(self, spinner: Spinner) -> float:
+        return self.rotors[spinner].turns_at(self.clock.now()) % 1 * 360
+
+    def at_rest(self) -> bool:
+        return all(rotor.at_rest(self.clock.now()) for rotor in self.rotors.values())
