@@ -9,8 +9,9 @@ from hw_sim import hands
 from hw_sim.rig import Rig
 
 PRACTICE_TURNS = (4.0, 9.0)
-LONGEST_VERDICT_S = 4.0
+LONGEST_VERDICT_S = 12.0
 ALIGNING_POINTS = 4
+WAKING_TRIES = 5
 
 
 class Bench:
@@ -70,7 +71,11 @@ class Bench:
         """The sensor's zero and whether it grows clockwise, by pointing at known angles."""
         rotor, pairs = self.rig.rotors[spinner], []
         with self.station.tapped(spinner):
-            self.spin(spinner, 4.0)
+            for _ in range(WAKING_TRIES):
+                self.spin(spinner, 4.0)
+                self.run(0.6)
+                if self.station.pointing_deg(spinner) is not None:
+                    break
             for _ in range(ALIGNING_POINTS):
                 hands.move_by(rotor, self.now_s + 0.1, 1 / ALIGNING_POINTS)
                 self.settle()

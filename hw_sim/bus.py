@@ -6,10 +6,10 @@ from random import Random
 from typing import Protocol
 
 from firmware_bridge.clock import Clock
+from firmware_bridge.drivers.i2c import BITS_A_BYTE
 from hw_sim.faults import Faults
 
 EREMOTEIO = 121  # Linux's number; Windows has no such name
-BITS_A_BYTE = 9
 HUNG_TRANSFER_S = 1.0
 SLOW_BUS_SHARE = 0.4
 NACK_SHARE = 0.3

@@ -1,5 +1,6 @@
 """Two spinners with a sensor kit, offered through the same ports as a Pi's."""
 
+import threading
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -39,6 +40,7 @@ class RigClock:
         self.encoders: list[Any] = []
         self._source: Clock = VirtualClock()
         self._offset_s = 0.0
+        self._advancing = threading.Lock()
 
     def run_in_real_time(self) -> None:
         now_s, self._source = self.now(), RealClock()
@@ -49,8 +51,10 @@ class RigClock:
 
     def sleep(self, seconds: float) -> None:
         self._source.sleep(seconds)
-        for encoder in self.encoders:
-            encoder.advance(self.now())
+        if self.encoders:
+            with self._advancing:
+                for encoder in self.encoders:
+                    encoder.advance(self.now())
 
 
 class Rig:

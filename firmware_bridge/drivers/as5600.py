@@ -18,6 +18,7 @@ DEG_PER_CODE = 360 / 4096
 class AS5600(Chip):
     NAME = "AS5600"
     USUAL_ADDRESS = 0x36
+    HARMLESS_READ = b"\x00", 9
     period_s = 0.002
 
     def gain(self) -> int:

@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from firmware_bridge.clock import Clock
-from firmware_bridge.drivers.i2c import Bus, bus_error
+from firmware_bridge.drivers.i2c import BITS_A_BYTE, Bus, bus_error
 from firmware_bridge.errors import HardwareError
 from firmware_bridge.spin import Sample
 
 SLOWEST_READ_S = 0.006  # a read that took longer has no trustworthy timestamp
 ERRORS_BEFORE_SET_UP = 3
 CHECK_EVERY_S = 0.5
+TIMED_READS = 40
 
 
 class Chip(ABC):
     NAME: ClassVar[str]
     USUAL_ADDRESS: ClassVar[int]
+    HARMLESS_READ: ClassVar[tuple[bytes, int]]
     period_s: float
 
     def __init__(self, bus: Bus, clock: Clock, address: int | None = None) -> None:
@@ -53,6 +55,19 @@ class Chip(ABC):
         if values is None or after_s - before_s > SLOWEST_READ_S:
             return ()
         return (((before_s + after_s) / 2, *values),)
+
+    def time_bus_hz(self) -> float:
+        """The bus's real clock, from how much longer a long read takes. Raises OSError."""
+        request, most = self.HARMLESS_READ
+        quickest_s = [
+            min(self._time_s(request, count) for _ in range(TIMED_READS)) for count in (1, most)
+        ]
+        return BITS_A_BYTE * (most - 1) / max(quickest_s[1] - quickest_s[0], 1e-6)
+
+    def _time_s(self, request: bytes, count: int) -> float:
+        before_s = self._clock.now()
+        self._transfer(request, count)
+        return self._clock.now() - before_s
 
     def close(self) -> None:
         self._bus.close()

@@ -1,9 +1,12 @@
 """The I²C bus, behind the one operation that the drivers need."""
 
 import errno
+from pathlib import Path
 from typing import Protocol
 
 from firmware_bridge.errors import HardwareError
+
+BITS_A_BYTE = 9  # with its acknowledgement
 
 
 class Bus(Protocol):
@@ -16,7 +19,7 @@ class Bus(Protocol):
 class LinuxBus:
     """/dev/i2c-N through smbus2. Each transfer is one ioctl, so nothing can come in between."""
 
-    def __init__(self, bus: int | str) -> None:
+    def __init__(self, bus: Path) -> None:
         try:
             import smbus2  # it needs fcntl, which Windows lacks
         except ImportError as error:
@@ -25,7 +28,7 @@ class LinuxBus:
             ) from error
         self._message = smbus2.i2c_msg
         try:
-            self._bus = smbus2.SMBus(bus)
+            self._bus = smbus2.SMBus(str(bus))
         except PermissionError as error:
             raise HardwareError(
                 "no_access",
@@ -37,6 +40,21 @@ class LinuxBus:
                 "no_bus",
                 f"I²C bus {bus} is missing",
                 "On a Pi, add dtparam=i2c_arm=on to /boot/firmware/config.txt and restart.",
+            ) from error
+        self._claim(bus)
+
+    def _claim(self, bus: Path) -> None:
+        """Two programs on one bus would take each other's samples and switch each other's mux."""
+        import fcntl
+
+        try:
+            fcntl.flock(self._bus.fd or 0, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            self._bus.close()
+            raise HardwareError(
+                "in_use",
+                f"Another companion is running and holds I²C bus {bus}",
+                "Stop it first: sudo systemctl stop magic-carpet",
             ) from error
 
     def transfer(self, address: int, write: bytes, read_count: int = 0) -> bytes:

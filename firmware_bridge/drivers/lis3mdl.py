@@ -27,6 +27,7 @@ CLIPPED_CODE = 27_000  # the rated 0.8 mT
 class LIS3MDL(Chip):
     NAME = "LIS3MDL"
     USUAL_ADDRESS = 0x1C
+    HARMLESS_READ = bytes([STATUS | AUTO_INCREMENT]), 7
     period_s = 0.0018
 
     def _set_up(self) -> None:
@@ -35,7 +36,7 @@ class LIS3MDL(Chip):
             raise HardwareError(
                 "wrong_chip",
                 f"The chip at address {self.address:#04x} is no LIS3MDL (ID {identity:#04x})",
-                "Check sensor.kind and sensor.address in the settings.",
+                "Check sensor and address in the settings.",
             )
         self._transfer(bytes([CTRL_1 | AUTO_INCREMENT]) + CONTROLS)
 

@@ -24,6 +24,7 @@ CLIPPED_CODE = 30_000
 class MLX90393(Chip):
     NAME = "MLX90393"
     USUAL_ADDRESS = 0x18
+    HARMLESS_READ = READ_MEASUREMENT, 7
     period_s = 0.0022
 
     def _set_up(self) -> None:
@@ -40,7 +41,7 @@ class MLX90393(Chip):
             raise HardwareError(
                 "wrong_chip",
                 f"The chip at address {self.address:#04x} does not behave as an MLX90393",
-                "Check sensor.kind and sensor.address in the settings.",
+                "Check sensor and address in the settings.",
             )
 
     def _register(self, number: int) -> int:

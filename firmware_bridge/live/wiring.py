@@ -1,6 +1,7 @@
 """Which sensor reads each spinner, and where it is plugged in."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Literal, Protocol
 
 from msgspec import Meta
@@ -46,7 +47,7 @@ class Wiring:
     mux_address: Address = mux.USUAL_ADDRESS
     pins: tuple[GpioNumber, GpioNumber, GpioNumber] | None = None
     counts_per_turn: Annotated[int, Meta(ge=16, le=10_000)] = USUAL_COUNTS_PER_TURN
-    zero_deg: Annotated[float, Meta(ge=-360, le=360)] | None = None
+    zero_deg: Annotated[float, Meta(ge=-360, le=360)] = 0.0
     clockwise: bool = True
 
     def __post_init__(self) -> None:
@@ -74,17 +75,25 @@ class Ports(Protocol):
 
 
 class RealPorts:
-    def __init__(self, pin_library: PinLibrary) -> None:
-        self.clock = RealClock()
+    def __init__(self, pin_library: PinLibrary, devices: Path = Path("/dev")) -> None:
+        self.clock: Clock = RealClock()
+        self._devices = devices
         self._pin_library = pin_library
         self._factory: PinFactory | None = None
+        self._buses: dict[int, Bus] = {}
 
     def open_bus(self, number: int) -> Bus:
-        return LinuxBus(number)
+        if number not in self._buses:
+            self._buses[number] = LinuxBus(self._devices / f"i2c-{number}")
+        return self._buses[number]
 
     def pin_factory(self) -> PinFactory:
         self._factory = self._factory or open_factory(self._pin_library)
         return self._factory
+
+    def close(self) -> None:
+        if self._factory:
+            self._factory.close()
 
 
 def open_driver(wiring: Wiring, ports: Ports) -> Driver:

@@ -45,7 +45,8 @@ def measure(flight: Flight, smoothing: int, lag: int) -> Windows | None:
     if count < 1:
         return None
     span = slice(first, first + count + lag)
-    speed = rate(flight.along, smoothing)[span]
+    # Any swing back after the first stop is no part of the coast.
+    speed = np.maximum(rate(flight.along, smoothing)[span], 0)
     waves = harmonics(flight.turns, RIPPLE_ORDERS)
     wave_rates = rate(waves, smoothing)[span] * flight.direction
     moving = (np.arange(span.start, span.stop) < flight.end)[:, None]

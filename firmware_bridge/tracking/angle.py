@@ -16,6 +16,7 @@ from firmware_bridge.tracking.tracker import MOST_SAMPLES, NUDGE_S, REST_S, ROCK
 
 STILL_BAND_DEG = (0.25, 4.0)  # three codes of a 12-bit sensor, widened for a noisy one
 BAND_SIGMAS = 5.5
+RECENTRE_BANDS, RECENTRE_AFTER_S = 1.5, 0.05
 CREEP_DEG = 0.1
 CREEP_WAIT_S = 0.03
 JIGGLE_DEG = 15.0
@@ -53,6 +54,7 @@ class AngleTracker:
         self._anchor_deg = self._origin_deg = 0.0
         self._anchor_s = self._start_s = 0.0
         self._still_s = 0.0
+        self._recentred = False
         self._wanted_still_s = REST_S
         self._lingering: tuple[Spin, Path] | None = None
         self._left_s = math.inf
@@ -104,18 +106,26 @@ class AngleTracker:
         self._angles_deg.append(angle_deg)
         if len(self._times_s) >= self._upkeep_at:
             self._upkeep()
-        if abs(angle_deg - self._anchor_deg) > self._band_deg:
+        if abs(angle_deg - self._anchor_deg) > self._band_deg and not self._recentre(angle_deg):
             if not self.moving:
                 self.moving = True
                 self._start_s, self._origin_deg = time_s - step_s, self._anchor_deg
             self._anchor_deg, self._anchor_s = angle_deg, time_s
-            self._still_s, self._wanted_still_s = 0.0, REST_S
+            self._still_s, self._wanted_still_s, self._recentred = 0.0, REST_S, False
             return self._leave_lingering(self._lingering, time_s) if self._lingering else None
         if not self.moving:
             return None
         # Missing samples are never rest: a gap counts for no more than an ordinary step.
         self._still_s += step_s if step_s < self._longest_step_s else self._longest_step_s
         return self._come_to_rest(time_s) if self._still_s >= self._wanted_still_s else None
+
+    def _recentre(self, angle_deg: float) -> bool:
+        """A stop at the very edge of the band is forgiven once, or noise would restart the wait."""
+        close = abs(angle_deg - self._anchor_deg) < RECENTRE_BANDS * self._band_deg
+        if self._still_s < RECENTRE_AFTER_S or self._recentred or not close or not self.moving:
+            return False
+        self._anchor_deg, self._recentred = angle_deg, True
+        return True
 
     def _upkeep(self) -> None:
         """Re-measure the noise and the sample rate, and forget what is no longer needed."""

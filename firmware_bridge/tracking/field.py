@@ -166,6 +166,8 @@ class FieldTracker:
             DOUBT_SIGMAS * loop.error_deg,
             LIFT_DOUBT_DEG if loop.lifts else LEAST_DOUBT_DEG,
         )
+        # Less than a whole loop pins its centre poorly.
+        doubt_deg /= min(max(float(np.ptp(turns)), 0.4), 1.0) ** 3
         spin = ruling.as_spin(spinner, stop_s, self._time_s, rest_turns * 360, doubt_deg)
         noise_deg = math.degrees(self.noise_ut / loop.radius_ut)
         rested_s = float(times_s[-1] - times_s[resting][0])

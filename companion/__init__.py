@@ -1,0 +1,1 @@
+"""What joins the rules to the sensors, and meets people."""

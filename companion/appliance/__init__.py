@@ -1,0 +1,1 @@
+"""Running unattended: the real-time loop, systemd, and checks of the installation."""

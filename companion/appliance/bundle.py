@@ -1,0 +1,65 @@
+"""One file to send with a question. It holds no player's name."""
+
+import io
+import json
+import platform
+import zipfile
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import asdict, replace
+from importlib import metadata
+from pathlib import Path
+
+from companion.appliance.doctor import Finding
+from companion.errors import CompanionError
+from companion.files.places import Places
+from companion.files.plain import replace_file
+from companion.files.record import to_json
+from companion.files.settings import Settings
+from companion.storage.store import Store
+from firmware_bridge.traces.writer import trace_text
+
+PACKAGES = ("magic-carpet-companion", "gpiozero", "lgpio", "numpy", "pygame", "pygame-ce", "smbus2")
+
+
+def write_bundle(
+    path: Path, places: Places, settings: Settings | None, findings: Sequence[Finding]
+) -> None:
+    """The settings go in as they were understood: the file itself may have names in comments."""
+    files = {
+        "findings.json": json.dumps([asdict(finding) for finding in findings], indent=1),
+        "system.json": json.dumps(_system(), indent=1),
+    }
+    if settings:
+        files["settings.json"] = json.dumps(asdict(replace(settings, names=())), indent=1)
+    with suppress(OSError):
+        lines = places.calibration.read_text("utf-8", "replace").splitlines()
+        files["calibration.toml"] = "\n".join(line.partition("#")[0] for line in lines)
+    with suppress(CompanionError):
+        files |= _games_and_spins(places)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for name, text in files.items():
+            bundle.writestr(name, text.replace(str(Path.home()), "~"))
+    replace_file(path, content.getvalue())
+
+
+def _system() -> dict[str, str]:
+    found = {"python": platform.python_version(), "platform": platform.platform()}
+    for package in PACKAGES:
+        with suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
+    return found
+
+
+def _games_and_spins(places: Places) -> dict[str, str]:
+    files = {}
+    with closing(Store.existing(places.data)) as store:
+        if game := store.game():
+            players = [f"Player {n}" for n, _ in enumerate(game.header["players"], start=1)]
+            lines = [{**game.header, "players": players}, *game.moves]
+            files["latest-game.jsonl"] = "".join(to_json(line) + "\n" for line in lines)
+        for number, kept in store.kept_spins().items():
+            name = f"spins/{number}-{kept.spin.spinner}-{kept.spin.verdict}.csv"
+            files[name] = trace_text(kept.source.kind, store.kept_samples(number, kept))
+    return files

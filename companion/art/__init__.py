@@ -1,0 +1,1 @@
+"""Pictures, as functions that paint on a canvas. Nothing here imports pygame."""

@@ -1,0 +1,52 @@
+"""Pictures of the statistics."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from companion.art.canvas import Box, Canvas, Picture
+from companion.art.palette import GOLD, INK, MIST, PANEL, SAND, SHADE, TEAL
+from companion.art.symbols import disc, icon, numeral
+from companion.art.wheels import at, wedge
+
+ROW_HEIGHT = 32
+LONGEST_PETAL = 35.0
+
+
+def listing(rows: Sequence[tuple[str, str, str]]) -> Picture:
+    """Each row is an icon's name, who, and what."""
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        used, _ = box.split_y(min(box.height, ROW_HEIGHT * len(rows)))
+        for (sign, who, what), cell in zip(rows, used.grid(1, len(rows)), strict=True):
+            canvas.panel(cell.inset(1.5), PANEL)
+            badge, words = cell.inset(4).split_x(cell.height)
+            icon(sign)(canvas, badge)
+            canvas.text(who, words.part(0, 0, 0.6, 1), 16, align="left")
+            canvas.text(what, words.part(0.6, 0, 0.38, 1), 14, MIST, "right")
+
+    return draw
+
+
+def rose(spaces: Sequence[tuple[str, float]], counts: Sequence[int]) -> Picture:
+    """A petal is as wide as its space, and its area is its count. Fair petals reach the ring."""
+    widths = [width for _, width in spaces]
+    begins = list(accumulate(widths[:-1], initial=0.0))
+    reaches = [math.sqrt(count / width) for count, width in zip(counts, widths, strict=True)]
+    scale = LONGEST_PETAL / (max(reaches) or 1.0)
+    petals = "".join(
+        f'<path d="{wedge(begin, width, reach * scale)}" fill="{TEAL}" stroke="{INK}"/>'
+        for begin, width, reach in zip(begins, widths, reaches, strict=True)
+        if reach
+    )
+    fair = math.sqrt(sum(counts) / sum(widths)) * scale
+    ring = f'<circle cx="50" cy="50" r="{fair:.1f}" stroke="{GOLD}" stroke-width="1.2"/>'
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        box = box.fitted()
+        canvas.shape(disc(50, 50, 50, SHADE) + petals + ring, box)
+        for (label, width), begin in zip(spaces, begins, strict=True):
+            sign = numeral(label, SAND) if label.isdecimal() else icon(label)
+            sign(canvas, at(box, begin + width / 2, 42.5, 12))
+
+    return draw

@@ -1,0 +1,23 @@
+"""The colours of an Arabian night."""
+
+NIGHT = "#14103A"
+DUSK = "#2B1A5E"
+SHADE = "#1B1449"
+PANEL = "#3A2A80"
+GLOW = "#5A43B5"
+MIST = "#B9AEE8"
+SAND = "#FFF1D0"
+INK = "#241A4D"
+GOLD = "#FFC94A"
+AMBER = "#E08E1B"
+TEAL = "#2EC4B6"
+ROSE = "#F2587A"
+WINE = "#A82655"
+SKY = "#5AA9FF"
+ORANGE = "#FF9F43"
+PINK = "#FF8FC0"
+GREEN = "#5FD68B"
+VIOLET = "#A98BFF"
+EARTH = "#9A6B45"
+
+NAMED = {name.lower(): value for name, value in dict(globals()).items() if name.isupper()}

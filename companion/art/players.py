@@ -1,0 +1,29 @@
+"""Each player has a colour and an emblem, so that colour alone never tells them apart."""
+
+from companion.art.canvas import Picture
+from companion.art.palette import GREEN, ORANGE, PINK, SKY
+from companion.art.symbols import disc, icon_svg, row, square
+
+EMBLEMS = ("moon", "sun", "gem", "leaf")
+COLOURS = (SKY, ORANGE, PINK, GREEN)
+
+
+def portrait_svg(emblem: int) -> str:
+    sign = f'<g transform="translate(10 10) scale(0.8)">{icon_svg(EMBLEMS[emblem])}</g>'
+    return disc(50, 50, 49, COLOURS[emblem]) + sign
+
+
+def portrait(emblem: int) -> Picture:
+    return square(portrait_svg(emblem))
+
+
+def crowd(count: int) -> Picture:
+    if count <= 2:
+        return row([portrait(emblem) for emblem in range(count)])
+    places = [(0, 0), (52, 0), (52, 52), (0, 52)] if count > 3 else [(0, 4), (52, 4), (26, 48)]
+    return square(
+        "".join(
+            f'<g transform="translate({x} {y}) scale(0.48)">{portrait_svg(emblem)}</g>'
+            for emblem, (x, y) in enumerate(places)
+        )
+    )

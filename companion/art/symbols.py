@@ -1,0 +1,118 @@
+"""Small pictures: icons, numerals, cards and dice."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from string import Template
+
+from companion.art.canvas import Box, Canvas, Picture
+from companion.art.palette import AMBER, GLOW, GOLD, INK, NAMED, SAND, WINE
+
+CARD_ASPECT = 0.72
+SMALLEST_DOTTED_CARD = 26
+DIE_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+
+
+@cache
+def _icons() -> dict[str, str]:
+    drawings = tomllib.loads(Path(__file__).with_name("icons.toml").read_text("utf-8"))
+    return {name: Template(svg).substitute(NAMED) for name, svg in drawings.items()}
+
+
+def icon_svg(name: str) -> str:
+    return _icons()[name]
+
+
+def disc(x: float, y: float, radius: float, colour: str) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{colour}"/>'
+
+
+def square(svg: str) -> Picture:
+    return lambda canvas, box: canvas.shape(svg, box.fitted())
+
+
+def icon(name: str) -> Picture:
+    return square(icon_svg(name))
+
+
+def numeral(text: str, colour: str = GOLD) -> Picture:
+    return lambda canvas, box: canvas.text(text, box, box.height * 0.9, colour)
+
+
+def row(pictures: Sequence[Picture], aspect: float = 1.0) -> Picture:
+    """Side by side and centred, each `aspect` times as wide as it is high."""
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        if pictures:
+            cells = box.fitted(aspect * len(pictures)).grid(len(pictures))
+            for picture, cell in zip(pictures, cells, strict=True):
+                picture(canvas, cell.inset(cell.width * 0.04))
+
+    return draw
+
+
+def bars(level: int, most: int) -> Picture:
+    step = 90 / most
+    return square(
+        "".join(
+            f'<rect x="{7 + n * step:.1f}" y="{74 - 62 * n / (most - 1):.1f}" '
+            f'width="{step - 4:.1f}" height="{14 + 62 * n / (most - 1):.1f}" rx="3" '
+            f'fill="{GOLD if n < level else GLOW}"/>'
+            for n in range(most)
+        )
+    )
+
+
+def tally(name: str, done: int, total: int) -> Picture:
+    stars = row([icon("wish" if n < done else "spent_wish") for n in range(total)])
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        above, below = box.split_y(box.height * 0.72)
+        spin_me(name)(canvas, above)
+        stars(canvas, below)
+
+    return draw
+
+
+def spin_me(name: str, turned_deg: float = 0.0) -> Picture:
+    """A spinner inside circling arrows: the sign that it is time to spin."""
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        box = box.fitted()
+        sweep_deg = turned_deg or 180 * (1 - (1 - canvas.progress(0.6)) ** 3)
+        canvas.shape(icon_svg("whirl"), box, sweep_deg)
+        icon(name)(canvas, box.inset(box.width * 0.18))
+
+    return draw
+
+
+def card(scene: int) -> Picture:
+    """A numeral and as many dots, for those who can count but not yet read."""
+    above = min(scene, 4)
+    dots = "".join(
+        disc(36 + (n - (count - 1) / 2) * 14.5, y, 5.6, WINE)
+        for count, y in ((above, 71 if scene > 4 else 78), (scene - above, 86))
+        for n in range(count)
+    )
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        box = box.fitted(CARD_ASPECT)
+        dotted = box.height >= SMALLEST_DOTTED_CARD
+        canvas.panel(box, SAND, AMBER if dotted else None, box.width * 0.16)
+        face = box.part(0, 0.02, 1, 0.64) if dotted else box
+        canvas.text(str(scene), face, face.height * 0.92, INK)
+        if dotted:
+            canvas.shape(dots, box)
+
+    return draw
+
+
+def cards(scenes: Sequence[int]) -> Picture:
+    return row([card(scene) for scene in scenes], CARD_ASPECT * 1.04)
+
+
+def die(face: int) -> Picture:
+    places = map(int, DIE_PIPS[face])
+    pips = "".join(disc(27 + 23 * (n % 3), 27 + 23 * (n // 3), 9, INK) for n in places)
+    return square(f'<rect x="5" y="5" width="90" height="90" rx="20" fill="{SAND}"/>{pips}')

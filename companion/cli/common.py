@@ -1,0 +1,78 @@
+"""Flags and output that several commands share."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from companion.files.places import Places, find_places
+from companion.text import printable
+
+if TYPE_CHECKING:
+    from companion.storage.store import Store
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+GAME = click.Choice(["carpet", "gigantik"], case_sensitive=False)
+SPINNER = click.Choice(["carpet", "genie"], case_sensitive=False)
+SENSOR = click.Choice(["as5600", "quadrature", "mlx90393", "lis3mdl"], case_sensitive=False)
+
+json_flag = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON Lines and nothing else."
+)
+sim_flag = click.option("--sim", is_flag=True, help="Use simulated hardware.")
+sensor_flag = click.option("--sensor", type=SENSOR, help="The sensor to simulate.")
+
+
+def _remember(context: click.Context, flag: click.Parameter, value: Path | None) -> None:
+    if value:
+        context.meta[f"places.{flag.name}"] = value
+
+
+def with_places_flags(command: CommandT) -> CommandT:
+    """These two work before the command's name as well as after it."""
+    for name, metavar, text in (
+        ("--data-dir", "DIR", "The folder of saved games and calibration."),
+        ("--config", "FILE", "The settings file."),
+    ):
+        flag = click.option(
+            name, type=PATH, metavar=metavar, help=text, callback=_remember, expose_value=False
+        )
+        command = flag(command)
+    return command
+
+
+def given(name: str) -> Path | None:
+    path: Path | None = click.get_current_context().meta.get(f"places.{name}")
+    return path
+
+
+def places() -> Places:
+    return find_places(given("config"), given("data_dir"))
+
+
+@contextmanager
+def saved_games() -> Iterator["Store"]:
+    from companion.storage.store import Store
+
+    with closing(Store.existing(places().data)) as store:
+        yield store
+        if aside := store.database.set_aside:
+            warn(f"Damaged games were restored from the spare copies. The old files are in {aside}")
+
+
+def show(text: str) -> None:
+    click.echo(printable(text))
+
+
+def warn(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def show_json(line: object) -> None:
+    """ASCII only, so that no name can steer the terminal."""
+    click.echo(json.dumps(line))

@@ -1,0 +1,148 @@
+"""The commands that play: play, calibrate and demo."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.cli import common
+from companion.errors import NoScreenError
+
+if TYPE_CHECKING:
+    from companion.play.page import Page
+    from companion.simulation.demo import Demo
+    from firmware_bridge.live.wiring import Sensor
+
+
+def _refuse_sensor_without_sim(sim: bool, sensor: str | None) -> None:
+    if sensor and not sim:
+        raise click.ClickException("--sensor is for --sim; choose a real sensor in the settings")
+
+
+@click.command()
+@common.sim_flag
+@click.option("--game", type=common.GAME, help="Skip the choice of game.")
+@common.sensor_flag
+@click.option("--no-sensors", is_flag=True, help="Enter every spin by button.")
+@common.with_places_flags
+def play(sim: bool, game: str | None, sensor: "Sensor | None", no_sensors: bool) -> None:
+    """Run the companion, on real or simulated hardware."""
+    from companion.appliance import running
+    from companion.files.settings import load_settings
+    from companion.flows.home import home
+    from companion.games.catalogue import GAMES
+
+    _refuse_sensor_without_sim(sim, sensor)
+    places, start = common.places(), partial(home, game_name=game)
+    if not sim:
+        return running.run(
+            places, start, not no_sensors, game is None or GAMES[game].reads_the_board
+        )
+    from companion.simulation import sessions
+
+    try:
+        sessions.play(places, load_settings(places.config), sensor, start)
+    except NoScreenError:
+        common.warn("There is no display, so here is a game that plays itself.")
+        _demo(Random().randrange(1000), 3, game or "carpet", sensor, None, "text", saves=False)
+    return None
+
+
+@click.command()
+@common.sim_flag
+@click.option("--game", type=common.GAME, default="carpet", help="Teach this game's layout.")
+@common.sensor_flag
+@common.with_places_flags
+def calibrate(sim: bool, game: str, sensor: "Sensor | None") -> None:
+    """Teach the companion your board and spinners, on its screen."""
+    from companion.appliance import running
+    from companion.files.settings import load_settings
+    from companion.games.catalogue import GAMES
+
+    _refuse_sensor_without_sim(sim, sensor)
+    places, plugin = common.places(), GAMES[game]
+    if sim:
+        from companion.simulation import sessions
+
+        sessions.play(places, load_settings(places.config), sensor, plugin.teach, teaching=True)
+    else:
+        running.run(places, plugin.teach, needs_sensors=plugin.reads_the_board)
+
+
+@click.command()
+@click.option("--seed", type=int, default=1, show_default=True, help="One seed gives one game.")
+@click.option("--players", type=click.IntRange(2, 4), default=3, show_default=True)
+@click.option("--game", type=common.GAME, default="carpet", show_default=True)
+@common.sensor_flag
+@click.option("--screenshots", type=common.PATH, metavar="DIR", help="Save each screen as a PNG.")
+@common.json_flag
+@common.with_places_flags
+def demo(
+    seed: int,
+    players: int,
+    game: str,
+    sensor: "Sensor | None",
+    screenshots: Path | None,
+    as_json: bool,
+) -> None:
+    """Watch a whole game play itself through simulated hardware."""
+    output = "json" if as_json else "text" if screenshots else "window"
+    _demo(seed, players, game, sensor, screenshots, output, saves=bool(common.given("data_dir")))
+
+
+def _demo(
+    seed: int,
+    players: int,
+    game: str,
+    sensor: "Sensor | None",
+    screenshots: Path | None,
+    output: str,
+    saves: bool,
+) -> None:
+    from companion.files.settings import load_settings
+    from companion.simulation.demo import open_demo, report_saved_lines
+
+    places = common.places()
+    with ExitStack() as stack:
+        run = open_demo(
+            stack, places, load_settings(places.config), saves, sensor, game, seed, players
+        )
+        if output == "json":
+            report_saved_lines(run, common.show_json)
+        else:
+            run.listeners.append(_narrate)
+        pages = _watched(stack, run) if output == "window" else run.pages()
+        for page in _photographed(run, pages, screenshots) if screenshots else pages:
+            if page.name == "notice" and output == "json":
+                common.warn(page.body)
+
+
+def _narrate(text: str, sound: str | None) -> None:
+    if text and sound != "tick":
+        common.show(text)
+
+
+def _watched(stack: ExitStack, run: "Demo") -> Iterator["Page"]:
+    from companion.simulation.watching import watch
+
+    try:
+        return watch(stack, run, common.places())
+    except NoScreenError:
+        common.warn("There is no display, so the game is told here.")
+        return run.pages()
+
+
+def _photographed(run: "Demo", pages: Iterator["Page"], folder: Path) -> Iterator["Page"]:
+    from companion.screen.snapshot import Camera
+
+    camera = Camera((run.table.settings.screen.width, run.table.settings.screen.height))
+    for number, page in enumerate(pages, start=1):
+        camera.save(page, folder / f"{number:03}-{page.name}.png")
+        yield page
+
+
+COMMANDS = (play, calibrate, demo)

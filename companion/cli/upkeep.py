@@ -1,0 +1,113 @@
+"""The commands that look after an installation: doctor, signal and voice."""
+
+from contextlib import ExitStack, closing
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.cli import common
+from companion.errors import CompanionError
+
+if TYPE_CHECKING:
+    from companion.appliance.doctor import Finding
+    from companion.files.places import Places
+    from companion.files.settings import Settings
+    from firmware_bridge.live.wiring import Sensor
+    from firmware_bridge.spin import Spinner
+
+MARKS = {"ok": ("ok", "green"), "warn": ("note", "yellow"), "fail": ("FAIL", "red")}
+
+
+def _examine(
+    places: "Places", settings: "Settings", sim: bool, sensor: "Sensor | None"
+) -> list["Finding"]:
+    from companion.appliance.doctor import examine
+    from firmware_bridge.live.wiring import RealPorts
+
+    if sim:
+        from companion.simulation.virtual_table import simulated_ports, simulated_wirings
+
+        wirings = simulated_wirings(settings, sensor)
+        settings = replace(settings, carpet=wirings["carpet"], genie=wirings["genie"])
+        return list(examine(places, settings, simulated_ports(wirings), simulated=True))
+    with closing(RealPorts(settings.gpio.library)) as ports:
+        return list(examine(places, settings, ports, simulated=False))
+
+
+@click.command()
+@common.sim_flag
+@common.sensor_flag
+@click.option(
+    "--bundle", type=common.PATH, metavar="ZIP", help="Write a support file, without names."
+)
+@common.json_flag
+@common.with_places_flags
+def doctor(sim: bool, sensor: "Sensor | None", bundle: Path | None, as_json: bool) -> None:
+    """Check the installation. Exits non-zero if play would fail."""
+    from companion.appliance.bundle import write_bundle
+    from companion.appliance.doctor import Finding, failure
+    from companion.files.settings import load_settings
+
+    places, settings = common.places(), None
+    try:
+        settings = load_settings(places.config)
+    except CompanionError as error:
+        findings = [failure("settings", error)]
+    else:
+        source = str(places.config) if places.config.exists() else "The defaults"
+        findings = [Finding("settings", "ok", source), *_examine(places, settings, sim, sensor)]
+    for finding in findings:
+        common.show_json(asdict(finding)) if as_json else _show(finding)
+    if bundle:
+        write_bundle(bundle, places, settings, findings)
+    if failed := [finding for finding in findings if finding.status == "fail"]:
+        raise CompanionError(f"Play would fail. {failed[0].detail}: {failed[0].remedy}")
+
+
+def _show(finding: "Finding") -> None:
+    mark, colour = MARKS[finding.status]
+    click.secho(f"{mark:5}", fg=colour, nl=False)
+    common.show(f"{finding.check:15}{finding.detail}")
+    if finding.remedy:
+        common.show(f"{'':20}{finding.remedy}")
+
+
+@click.command("signal")
+@click.option("--spinner", type=common.SPINNER, default="carpet", show_default=True)
+@click.option("--seconds", type=click.FloatRange(0.1, 3600), help="Stop by itself after this long.")
+@common.sim_flag
+@common.sensor_flag
+@common.with_places_flags
+def signal_check(
+    spinner: "Spinner", seconds: float | None, sim: bool, sensor: "Sensor | None"
+) -> None:
+    """Show what the sensor sees, to try magnets before mounting anything."""
+    from companion.appliance.signal_check import SignalMeter
+    from companion.cli.live import open_live
+
+    meter = SignalMeter()
+    with ExitStack() as stack:
+        live = open_live(stack, spinner, sim, sensor)
+        common.warn("Keep still for a second, then spin. Ctrl-C ends the check.")
+        for samples in live.seconds(seconds):
+            common.show(meter.describe(live.station, spinner, samples))
+
+
+@click.command()
+@click.argument("name", required=False)
+@common.with_places_flags
+def voice(name: str | None) -> None:
+    """Fetch a natural Piper voice: NAME, or the one in the settings."""
+    from companion.files.settings import load_settings
+    from companion.sound.voices import fetch_model
+
+    places = common.places()
+    model = fetch_model(name or load_settings(places.config).sound.piper_voice, places.voices)
+    common.show(f"Fetched {model}. To use it, put this under [sound] in {places.config}:")
+    common.show('voice = "piper"')
+    common.show(f'piper_voice = "{model.stem}"')
+
+
+COMMANDS = (doctor, signal_check, voice)

@@ -1,0 +1,40 @@
+"""Reading small text files as people save them, and replacing files without a moment of loss."""
+
+import codecs
+import os
+from pathlib import Path
+
+from companion.errors import CompanionError, DamagedFileError
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise CompanionError(
+            f"{path}: {error.strerror}; check the path and its permissions"
+        ) from error
+    if len(raw) > most_bytes:
+        raise DamagedFileError(
+            f"{path} is over {most_bytes // 1024} KiB; check that it is the right file"
+        )
+    utf16 = raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    try:
+        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")  # what older Windows editors write
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def replace_file(path: Path, content: bytes, durable: bool = True) -> None:
+    """The file is at every moment either the old one or the whole new one. Raises OSError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.new")
+    draft.unlink(missing_ok=True)
+    with draft.open("wb") as file:
+        file.write(content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    draft.replace(path)

@@ -1,0 +1,108 @@
+"""TOML files checked against dataclasses, with mistakes named and the nearest fix offered."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect as types
+
+from companion.errors import DamagedFileError
+from companion.files.plain import read_text, replace_file
+
+T = TypeVar("T")
+
+LARGEST_BYTES = 256 * 1024
+_PLACE = re.compile(r"(?P<problem>.*) - at `\$\.?(?P<key>.*)`")
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, LARGEST_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise DamagedFileError(f"{path}: {error}; correct the TOML there") from error
+
+
+def load(path: Path, shape: type[T], newest_format: int) -> T:
+    table = read_table(path)
+    version = table.get("format", 1)
+    if isinstance(version, int) and version > newest_format:
+        raise DamagedFileError(
+            f"{path} has format {version}, from a newer version; upgrade the companion"
+        )
+    try:
+        return msgspec.convert(_tidied(table, types.type_info(shape), ""), shape)
+    except ValueError as error:
+        found = _PLACE.fullmatch(str(error))
+        problem = f"{found['key']}: {found['problem']}" if found else str(error)
+        raise DamagedFileError(f"{path}: {problem}") from error
+
+
+def save(path: Path, content: object, heading: str) -> None:
+    """Keeps what it replaces as NAME.previous. Raises OSError."""
+    import tomlkit
+
+    text = tomlkit.dumps(_without_nones(msgspec.to_builtins(content)))
+    comment = "".join(f"# {line}\n" for line in heading.splitlines())
+    with suppress(FileNotFoundError):
+        replace_file(path.with_name(f"{path.name}.previous"), path.read_bytes())
+    replace_file(path, (comment + text).encode())
+
+
+def _without_nones(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nones(item) for key, item in value.items() if item is not None}
+    return value
+
+
+def _nearest(word: str, known: Iterable[str]) -> str:
+    return difflib.get_close_matches(word, list(known), n=1, cutoff=0)[0]
+
+
+def _tidied(value: Any, shape: types.Type, key: str) -> Any:
+    """Letter case is forgiven. Unknown keys and words are not."""
+    if isinstance(value, float) and not abs(value) < float("inf"):
+        raise ValueError(f"{key} is {value}; give an ordinary number")
+    if isinstance(shape, types.UnionType):
+        return _tidied_union(value, shape, key)
+    if isinstance(shape, types.DataclassType) and isinstance(value, dict):
+        return _tidied_table(value, shape, f"{key}." if key else "")
+    if isinstance(shape, types.LiteralType) and isinstance(value, str):
+        return _known_word(value, [str(word) for word in shape.values], key)
+    if isinstance(shape, types.VarTupleType) and isinstance(value, list):
+        return [_tidied(item, shape.item_type, f"{key}[{n}]") for n, item in enumerate(value)]
+    if isinstance(shape, types.TupleType) and isinstance(value, list):
+        kinds = [*shape.item_types, *[types.AnyType()] * len(value)]
+        return [_tidied(item, kind, key) for item, kind in zip(value, kinds, strict=False)]
+    return value
+
+
+def _tidied_union(value: Any, shape: types.UnionType, key: str) -> Any:
+    members = [member for member in shape.types if not isinstance(member, types.NoneType)]
+    return _tidied(value, members[0], key) if len(members) == 1 else value
+
+
+def _tidied_table(table: dict[str, Any], shape: types.DataclassType, prefix: str) -> dict[str, Any]:
+    fields = {field.name: field.type for field in shape.fields}
+    tidied = {}
+    for written, value in table.items():
+        name = written.strip().lower()
+        if name not in fields:
+            nearest = prefix + _nearest(name, fields)
+            raise ValueError(f"unknown key {prefix}{written}; the nearest valid one is {nearest}")
+        tidied[name] = _tidied(value, fields[name], prefix + name)
+    return tidied
+
+
+def _known_word(written: str, words: list[str], key: str) -> str:
+    word = written.strip().lower()
+    if word not in words:
+        raise ValueError(
+            f'{key} cannot be "{written}"; the nearest valid value is "{_nearest(word, words)}" '
+            f"(of {', '.join(words)})"
+        )
+    return word

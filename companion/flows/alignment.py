@@ -1,0 +1,103 @@
+"""Lining the sensors up with the board again. Storage takes the stack apart every time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from companion.art.symbols import icon
+from companion.art.wheels import board, dial
+from companion.flows.common import option
+from companion.flows.practice import spin_once, steady_deg
+from companion.play.page import Flow, News, Option, Page, T, choose
+from companion.play.table import Table
+from firmware_bridge.spin import Spinner
+from game.carpet.layout import Layout
+
+ORDER: tuple[Spinner, ...] = ("genie", "carpet")
+FIELD_CENTRE_LASTS_S = 25.0  # the background drifts, and only a spin finds the centre again
+
+
+class Pointer:
+    """Reads where a spinner is pointed, asking for a spin first whenever the sensor needs one."""
+
+    def __init__(self, table: Table, spinner: Spinner) -> None:
+        self.table, self.spinner = table, spinner
+        kind = table.station.probes[spinner].source.kind
+        self._spin_lasts_s = FIELD_CENTRE_LASTS_S if kind == "field" else math.inf
+        self._spin_due_s = math.inf if kind == "angle" else -math.inf
+
+    def ask(self, page: Page, options: Sequence[Option[T]]) -> Flow[tuple[T, float] | None]:
+        """The option chosen, and the sensor's angle at that moment."""
+        table, spinner, clock = self.table, self.spinner, self.table.station.clock
+        while True:
+            if clock.now() > self._spin_due_s:
+                if not (yield from spin_once(table, spinner)):
+                    return None
+                self._spin_due_s = clock.now() + self._spin_lasts_s
+            if (chosen := (yield from choose(page, options))) is None:
+                return None
+            sensor_deg = yield from steady_deg(table, spinner, table.taught[spinner].profile)
+            if sensor_deg is not None:
+                return chosen, sensor_deg
+            self._spin_due_s = -math.inf
+
+    def confirm(self, page: Page) -> Flow[float | None]:
+        pointed = yield from self.ask(page, [option(self.table, True, "ok", "check")])
+        return pointed[1] if pointed else None
+
+
+def offer(table: Table) -> Flow[None]:
+    """Once after each start: last week's zero is never trusted silently."""
+    if not table.aligned and _readable(table):
+        yield from _ask(table, "realign.offer")
+    table.aligned = True
+
+
+def suggest(table: Table) -> Flow[None]:
+    table.corrections = 0
+    yield from _ask(table, "realign.suggest")
+
+
+def _readable(table: Table) -> list[Spinner]:
+    return [
+        spinner for spinner in ORDER if spinner in table.taught and spinner in table.station.probes
+    ]
+
+
+def _ask(table: Table, key: str) -> Flow[None]:
+    options = [
+        option(table, True, "menu.realign", "compass"),
+        option(table, False, "realign.unmoved", "play"),
+    ]
+    page = Page("realign_offer", table.say(key), body=table.say("realign.why"))
+    while (yield from choose(page, options)) and not (yield from realign(table)):
+        pass
+
+
+def line_page(table: Table, layout: Layout, spinner: Spinner, line: int) -> Page:
+    """Asks for a spinner to be pointed at one of the layout's lines."""
+    say, wheel = table.say, layout.board if spinner == "carpet" else layout.dial
+    label, angle_deg = wheel.labels[line], wheel.lines_deg[line]
+    body = say(
+        f"point.{spinner}_hint", space=label if spinner == "carpet" else say(f"space.{label}")
+    )
+    picture = board(layout, angle_deg) if spinner == "carpet" else dial(layout.dial, angle_deg)
+    return Page(f"point_{spinner}", say(f"point.{spinner}"), body=body, picture=picture)
+
+
+def realign(table: Table) -> Flow[bool]:
+    """One pointing for each spinner. Nothing changes unless all of it is done."""
+    draft = table.calibration
+    for spinner in _readable(table):
+        with table.station.tapped(spinner):
+            page = line_page(table, draft.layout, spinner, 0)
+            sensor_deg = yield from Pointer(table, spinner).confirm(page)
+        if sensor_deg is None:
+            return False
+        taught = replace(table.taught[spinner], zero_deg=round(sensor_deg % 360, 2))
+        draft = draft.with_spinner(spinner, taught)
+    table.keep(draft)
+    table.aligned, table.corrections = True, 0
+    if table.match:
+        table.match.news = News(table.say("realign.done"), icon("compass"), "magic")
+    return True

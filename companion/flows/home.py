@@ -1,0 +1,76 @@
+"""Where the companion starts, and returns between games."""
+
+from companion.art.scenery import title_picture
+from companion.flows import alignment, new_game, statistics
+from companion.flows.common import option, show_notices
+from companion.flows.playing import play, recap
+from companion.games.catalogue import GAMES
+from companion.play.match import Match
+from companion.play.page import Flow, Option, Page, choose
+from companion.play.table import Table
+from companion.storage.saved import SavedGame
+
+
+def home(table: Table, game_name: str | None = None) -> Flow[None]:
+    """`game_name` skips the choice of game."""
+    yield from show_notices(table)
+    if game_name is None or GAMES[game_name].reads_the_board:
+        yield from _offer_first_teaching(table)
+    while True:
+        yield from show_notices(table)
+        latest = table.match.saved if table.match else table.store.game()
+        page = Page("home", table.say("home.title"), picture=title_picture(), can_go_back=False)
+        match (yield from choose(page, _options(table, latest))):
+            case "continue" if latest:
+                table.match = Match(latest, table.save)
+                table.match.news = recap(table, table.match)
+                yield from _play_on(table)
+            case "rematch" if latest:
+                if (yield from new_game.rematch(table, latest.header)):
+                    yield from _play_on(table)
+            case "new":
+                if (yield from new_game.new_game(table, game_name)):
+                    yield from _play_on(table)
+            case "stats":
+                yield from statistics.browse(table)
+            case "teach":
+                if game := (yield from new_game.choose_game(table, game_name)):
+                    yield from game.teach(table)
+
+
+def _options(table: Table, latest: SavedGame | None) -> list[Option[str]]:
+    options = [
+        option(table, "new", "home.new", "sparkle"),
+        option(table, "stats", "home.stats", "chart"),
+        option(table, "teach", "home.teach", "compass"),
+    ]
+    if latest is None:
+        return options
+    if latest.winner is None:
+        return [option(table, "continue", "home.continue", "play"), *options]
+    rematch = option(table, "rematch", "home.rematch", "again")
+    return [rematch, *options, option(table, "continue", "home.last", "crown")]
+
+
+def _play_on(table: Table) -> Flow[None]:
+    """Plays the table's match, and rematches for as long as they are wanted."""
+    while match := table.match:
+        if GAMES[match.rules.name].reads_the_board and match.state.winner is None:
+            yield from alignment.offer(table)
+        again = yield from play(table, match)
+        if not again or not (yield from new_game.rematch(table, match.saved.header)):
+            return
+
+
+def _offer_first_teaching(table: Table) -> Flow[None]:
+    sensors = table.station.probes.keys()
+    if table.aligned or not sensors:
+        return
+    if sensors <= table.calibration.spinners.keys() and not table.calibration.layout.stand_in:
+        return
+    page = Page("teach_offer", table.say("teach.offer"), body=table.say("teach.offer_body"))
+    answers = [option(table, True, "home.teach", "compass"), option(table, False, "later", "play")]
+    if (yield from choose(page, answers)):
+        for game in GAMES.values():
+            if game.reads_the_board:
+                yield from game.teach(table)

@@ -1,0 +1,1 @@
+"""Magic Carpet as a plug-in."""

@@ -1,0 +1,105 @@
+"""The deal: the companion's own, or the real one entered by picture."""
+
+from collections.abc import Sequence
+
+from companion.art.symbols import card, icon
+from companion.flows.common import numbers, option
+from companion.games.carpet.pictures import deal_picture
+from companion.play.page import Flow, News, Option, Page, choose
+from companion.play.table import Table
+from game.carpet.deal import deal, deck, equal_hand_sizes
+from game.carpet.state import SCENES
+from game.engine import Line
+
+ENTERED_HANDS_HEIGHT = 84
+
+
+def scene_options(scenes: Sequence[int]) -> list[Option[int]]:
+    return [Option(scene, str(scene), card(scene), captioned=False) for scene in scenes]
+
+
+def set_up(table: Table, emblems: Sequence[int], last: Line | None) -> Flow[Line | None]:
+    box = deck(table.rules.lost_cards)
+    offered = equal_hand_sizes(len(emblems), len(box))
+    asks = len(offered) > 1 and not (last and last.get("hand_size") in offered)
+    size: int | None = last["hand_size"] if last and len(offered) > 1 and not asks else offered[0]
+    while True:
+        if asks:
+            page = Page("hand_size", table.say("deal.size"), body=table.say("deal.size_hint"))
+            size = yield from choose(page, numbers(offered), size)
+        if size is None:
+            return None
+        sizes = [max(size - table.rules.fewer_cards[emblem], 1) for emblem in emblems]
+        if hands := (yield from _deal(table, emblems, box, sizes)):
+            return {"hands": hands, "hand_size": size}
+        if not asks:
+            return None
+
+
+def _deal(
+    table: Table, emblems: Sequence[int], box: list[int], sizes: Sequence[int]
+) -> Flow[list[list[int]] | None]:
+    say, hands = table.say, deal(table.rng.sample(box, len(box)), sizes)
+    speech = " ".join(
+        say("deal.gets", name=table.name_of(emblem), cards=say.listed(hand))
+        for emblem, hand in zip(emblems, hands, strict=True)
+    )
+    title = say("deal.title")
+    page = Page("deal", title, speech=f"{title} {speech}", picture=deal_picture(hands, emblems))
+    options = [
+        option(table, "dealt", "deal.done", "check"),
+        option(table, "own", "deal.own", "cards"),
+    ]
+    while (answer := (yield from choose(page, options))) == "own":
+        if entered := (yield from _enter(table, emblems, box, sizes)):
+            return entered
+    return hands if answer else None
+
+
+def _enter(
+    table: Table, emblems: Sequence[int], box: list[int], sizes: Sequence[int]
+) -> Flow[list[list[int]] | None]:
+    """Card by card. Back takes the last one off again."""
+    owners = [player for player, size in enumerate(sizes) for _ in range(size)]
+    entered: list[int] = []
+    scene, news = None, None
+    while True:
+        hands = [
+            sorted(held for held, owner in zip(entered, owners, strict=False) if owner == player)
+            for player in range(len(sizes))
+        ]
+        if len(entered) == len(owners):
+            return hands
+        emblem = emblems[owners[len(entered)]]
+        page = Page(
+            "enter_deal",
+            table.say("deal.enter", name=table.name_of(emblem)),
+            emblem=emblem,
+            news=news,
+            strip=deal_picture(hands, emblems),
+            strip_height=ENTERED_HANDS_HEIGHT,
+        )
+        scene, news = (yield from choose(page, scene_options(SCENES), scene)), None
+        if scene is None and not entered:
+            return None
+        if scene is None:
+            scene = entered.pop()
+        elif entered.count(scene) < box.count(scene):
+            entered.append(scene)
+        else:
+            news = News(table.say("deal.no_more", scene=scene), icon("cross"), "again")
+
+
+def choose_lost_cards(table: Table) -> Flow[None]:
+    """Each press on a scene marks one more of its cards as lost, and then none again."""
+    scene = None
+    while True:
+        lost, say = table.rules.lost_cards, table.say
+        body = say("lost.some", cards=say.listed(lost)) if lost else say("lost.none")
+        page = Page("lost_cards", say("rule.lost_cards"), body=body)
+        if (scene := (yield from choose(page, scene_options(SCENES), scene))) is None:
+            return
+        more = scene in deck(lost) and len(lost) < len(SCENES)
+        table.set_rule(
+            "lost_cards", sorted([*lost, scene] if more else (c for c in lost if c != scene))
+        )

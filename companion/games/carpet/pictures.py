@@ -1,0 +1,151 @@
+"""Magic Carpet's own pictures: the players' hands, the seats, a deal and a landing."""
+
+from collections.abc import Sequence
+
+from companion.art.canvas import Box, Canvas, Picture
+from companion.art.palette import GOLD, MIST, PANEL, SAND, SHADE, WINE
+from companion.art.players import COLOURS, portrait
+from companion.art.symbols import card, cards, disc, icon, row
+from companion.art.wheels import SIDE_COLOURS, board
+from companion.play.match import Match
+from game.carpet import Landing, State
+from game.carpet.layout import Layout
+from game.carpet.moves import SIDES, Side
+from game.carpet.state import WISH_TOKENS
+from game.engine import Event, present
+
+STRIP_HEIGHT = 58
+MOST_IN_ONE_ROW = 6
+SMALLEST_BOARD = 50
+SEAT_PLACES: dict[Side, tuple[tuple[int, int], ...]] = {
+    "left": ((33, 42), (33, 74)),
+    "right": ((67, 42), (67, 74)),
+}
+
+
+def hands_strip(match: Match[State]) -> Picture:
+    state = match.state
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        players = sorted(present(state))
+        for player, cell in zip(players, box.grid(len(players)), strict=True):
+            _draw_player(
+                canvas, cell.inset(1), state, player, match.names[player], match.emblems[player]
+            )
+
+    return draw
+
+
+def _draw_player(
+    canvas: Canvas, box: Box, state: State, player: int, name: str, emblem: int
+) -> None:
+    acting = player == state.chooser
+    canvas.panel(box, PANEL if acting else SHADE, COLOURS[emblem] if acting else None)
+    top, rest = box.inset(3).split_y(14)
+    face, words = top.split_x(16)
+    portrait(emblem)(canvas, face)
+    canvas.text(name, words, 12, SAND if acting else MIST, "left")
+    held, tokens = rest.split_y(-14)
+    hand, held = state.hands[player], held.inset(0.5)
+    if len(hand) <= MOST_IN_ONE_ROW * box.width / 78:
+        cards(hand)(canvas, held)
+    else:
+        canvas.text(" ".join(map(str, hand)), held, 12)
+    slots = tokens.grid(WISH_TOKENS + 2)
+    for number in range(WISH_TOKENS):
+        sign = "wish" if number < state.wishes[player] else "spent_wish"
+        icon(sign)(canvas, slots[number].inset(1))
+    if side := state.seats[player]:
+        seat_sign(side)(canvas, slots[-2].inset(-1))
+    if state.genie == player:
+        icon("genie")(canvas, slots[-1].inset(-1.5))
+
+
+def seat_sign(side: Side, riders: Sequence[tuple[Side, int]] = ()) -> Picture:
+    """The carpet with its tassels to the front and one side lit. Riders are sides and emblems."""
+    left = 14 if side == "left" else 50
+    tassel = 24 if side == "left" else 76
+    svg = (
+        f'<path d="M17 22L24 4L31 22ZM69 22L76 4L83 22Z" fill="{MIST}"/>'
+        f'<path d="M{tassel - 10} 24L{tassel} 0L{tassel + 10} 24Z" fill="{SIDE_COLOURS[side]}"/>'
+        f'<rect x="14" y="20" width="72" height="76" rx="6" fill="{WINE}" opacity="0.6"/>'
+        f'<rect x="{left}" y="20" width="36" height="76" rx="6" fill="{SIDE_COLOURS[side]}"/>'
+        f'<rect x="14" y="20" width="72" height="76" rx="6" stroke="{GOLD}" stroke-width="4"/>'
+    ) + "".join(disc(x, y, 7, SHADE) for places in SEAT_PLACES.values() for x, y in places)
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        box = box.fitted()
+        canvas.shape(svg, box)
+        for each in SIDES:
+            seated = (emblem for where, emblem in riders if where == each)
+            for emblem, (x, y) in zip(seated, SEAT_PLACES[each], strict=False):
+                portrait(emblem)(canvas, box.part((x - 14) / 100, (y - 14) / 100, 0.28, 0.28))
+
+    return draw
+
+
+def deal_picture(hands: Sequence[Sequence[int]], emblems: Sequence[int]) -> Picture:
+    def draw(canvas: Canvas, box: Box) -> None:
+        cells = box.grid(2, 2) if len(hands) > 2 else box.grid(1, 2)
+        for hand, emblem, cell in zip(hands, emblems, cells, strict=False):
+            canvas.panel(cell.inset(1.5), SHADE, COLOURS[emblem])
+            face, held = cell.inset(5).split_x(28)
+            portrait(emblem)(canvas, face)
+            cards(hand)(canvas, held.inset(1))
+
+    return draw
+
+
+def tassels_picture(landing: Landing, sides: Sequence[Side]) -> Picture:
+    """Each side of the carpet, beside the scenes at its tassel."""
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        for side, cell in zip(sides, box.grid(1, len(sides)), strict=True):
+            row([seat_sign(side), *map(card, landing.at(side))], 0.8)(canvas, cell)
+
+    return draw
+
+
+def _angle_for(layout: Layout, landing: Landing) -> float:
+    """Where to draw a landing that no sensor measured."""
+    angles = [a for a in range(360) if set(layout.board.under(a, 1.5)) == set(landing.left)]
+    exact = [a for a in angles if layout.landing_at(a, 1.5) == landing] or angles or [0]
+    return exact[len(exact) // 2]
+
+
+def landing_picture(
+    match: Match[State], layout: Layout, landing: Landing, angle_deg: float | None
+) -> Picture:
+    """Both tassels on the board, and what each rider does."""
+    wheel = board(layout, _angle_for(layout, landing) if angle_deg is None else angle_deg)
+    fates = {
+        event.player: event
+        for event in match.events[-1]
+        if event.kind != "landed" and event.kind != "won"
+    }
+    before = match.states[-2]
+    rows = [
+        row([portrait(match.emblems[rider]), *_fate(fates.get(rider))], 0.85)
+        for rider in present(before)
+        if before.seats[rider]
+    ]
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        if box.height < SMALLEST_BOARD:
+            return icon("carpet")(canvas, box)
+        if box.width < 1.3 * box.height:
+            return wheel(canvas, box)
+        left, right = box.split_x(min(box.height, box.width * 0.6))
+        wheel(canvas, left)
+        right = right.centred(right.width - 2, min(right.height, 36 * len(rows)))
+        for each, cell in zip(rows, right.grid(1, len(rows)), strict=True):
+            each(canvas, cell)
+        return None
+
+    return draw
+
+
+def _fate(event: Event | None) -> list[Picture]:
+    if event is None:
+        return [icon("question")]
+    return [card(event.number), icon("check")] if event.number else [icon("carpet")]

@@ -1,0 +1,1 @@
+"""Gigantik as a plug-in."""

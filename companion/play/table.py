@@ -1,0 +1,119 @@
+"""Everything that flows act on: the sensors, the store, the words and the family's choices."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import msgspec
+
+from companion.art.players import EMBLEMS
+from companion.files.calibration import Calibration, Taught, save_calibration
+from companion.files.settings import HouseRules, Settings
+from companion.play.match import Match
+from companion.storage.saved import SavedGame
+from companion.storage.store import Store
+from companion.text import short_name
+from companion.wording import Wording
+from firmware_bridge.errors import HardwareError
+from firmware_bridge.live.station import Station
+from firmware_bridge.spin import Spinner
+
+LOUDEST = 5
+UNTAUGHT = HardwareError(
+    "untaught", "This spinner has not been taught", "Run `magic-carpet calibrate`."
+)
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """What the family chose on the screen. `rules` holds only the house rules that they changed."""
+
+    names: tuple[str, ...] = ("",) * len(EMBLEMS)
+    known_names: tuple[str, ...] = ()
+    volume: int = 4
+    muted: bool = False
+    rules: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def loudness(self) -> float:
+        return 0.0 if self.muted else (self.volume / LOUDEST) ** 2
+
+
+@dataclass
+class Table:
+    """`notices` wait to be shown; `chores` wait until the screen has been drawn."""
+
+    settings: Settings
+    station: Station
+    store: Store
+    say: Wording
+    calibration: Calibration = field(default_factory=Calibration)
+    calibration_path: Path | None = None
+    mat_path: Path | None = None
+    preferences: Preferences = field(default_factory=Preferences)
+    simulated: bool = False
+    aligned: bool = False
+    corrections: int = 0
+    rng: Random = field(default_factory=Random)
+    match: Match[Any] | None = None
+    when_saved: Callable[[SavedGame], None] | None = None
+    notices: deque[str] = field(default_factory=deque)
+    chores: deque[Callable[[], None]] = field(default_factory=deque)
+    taught: dict[Spinner, Taught] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.use(self.calibration)
+
+    @property
+    def rules(self) -> HouseRules:
+        merged = msgspec.to_builtins(self.settings.rules) | self.preferences.rules
+        return msgspec.convert(merged, HouseRules)
+
+    def load_preferences(self) -> None:
+        with suppress(msgspec.ValidationError):
+            self.preferences = msgspec.convert(self.store.preferences(), Preferences)
+
+    def prefer(self, **changes: Any) -> None:
+        self.preferences = replace(self.preferences, **changes)
+        self.store.save_preferences(self.preferences)
+
+    def set_rule(self, name: str, value: object) -> None:
+        self.prefer(rules=self.preferences.rules | {name: value})
+
+    def name_of(self, emblem: int) -> str:
+        return short_name(self.preferences.names[emblem]) or self.say(f"emblem.{EMBLEMS[emblem]}")
+
+    def use(self, calibration: Calibration) -> None:
+        """Read the spinners by this calibration, without saving it."""
+        self.calibration = calibration
+        self.taught = calibration.fitted_to(self.station.wirings)
+        profiles = {spinner: taught.profile for spinner, taught in self.taught.items()}
+        if profiles != self.station.profiles:
+            self.station.use(profiles)
+
+    def keep(self, calibration: Calibration) -> None:
+        self.use(calibration)
+        try:
+            if self.calibration_path:
+                save_calibration(self.calibration_path, calibration)
+        except OSError:
+            self.notices.append(self.say("trouble.unwritable"))
+
+    def fault(self, spinner: Spinner) -> HardwareError | None:
+        return self.station.fault(spinner) or (None if spinner in self.taught else UNTAUGHT)
+
+    def save(self, game: SavedGame) -> None:
+        self.store.save(game)
+        if self.when_saved:
+            self.when_saved(game)
+
+    def take_notices(self) -> list[str]:
+        troubles = self.store.database.troubles
+        notices = [self.notices.popleft() for _ in range(len(self.notices))]
+        notices += [self.say(f"trouble.{trouble}") for trouble in troubles]
+        troubles.clear()
+        return notices

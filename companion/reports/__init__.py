@@ -1,0 +1,1 @@
+"""What the commands work out and print: stories, analyses, plots and bias."""

@@ -1,0 +1,120 @@
+"""Where each part of a page goes: the instruction, the stage, the news and the players."""
+
+from dataclasses import dataclass
+
+from companion.art.canvas import Box, Canvas, Picture
+from companion.art.palette import GOLD, GREEN, INK, ORANGE, SAND, SHADE
+from companion.art.players import COLOURS, portrait
+from companion.art.scenery import sky
+from companion.art.symbols import icon, spin_me
+from companion.play.inputs import Button, Press
+from companion.play.page import SPINNER_ICONS, Page
+from companion.screen.tiles import Spot, draw_options
+
+MARGIN = 3
+BAR_HEIGHT = 34
+BUTTON_WIDTH = 28
+NEWS_HEIGHT = 28
+BADGE_HEIGHT = 12
+OPTION_ROW_HEIGHT, LONE_OPTION_HEIGHT = 64, 34
+MOST_IN_A_ROW = 5
+MOST_BESIDE_NEWS = 3
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A spin in progress, and whether it has gone far enough to count."""
+
+    turns: float
+    enough: bool
+
+
+def draw_page(
+    canvas: Canvas, screen: Box, page: Page, focus: int, flight: Flight | None = None
+) -> list[Spot]:
+    canvas.shape(sky(100 * screen.width / screen.height), screen)
+    bar, stage = screen.split_y(BAR_HEIGHT)
+    spots = _draw_bar(canvas, bar, page)
+    stage = stage.inset(MARGIN)
+    if page.badge:
+        stage, badge = stage.split_y(-BADGE_HEIGHT + MARGIN)
+        canvas.text(page.badge, badge._replace(height=BADGE_HEIGHT), 10, ORANGE)
+    if page.strip:
+        stage, strip = stage.split_y(-page.strip_height)
+        page.strip(canvas, strip)
+    past = page.news.picture if page.news else None
+    staged = past if _has_room_for_news(page) else None
+    if page.news:
+        stage, line = stage.split_y(-NEWS_HEIGHT)
+        _draw_news(canvas, line.inset(1), page.news.text, None if staged else past)
+    if flight and page.spinner:
+        _draw_flight(canvas, stage, SPINNER_ICONS[page.spinner], flight)
+        return spots
+    if staged:
+        before, stage = stage.split_x(stage.width * (0.3 if page.options else 0.58))
+        canvas.panel(before.inset(1), SHADE)
+        staged(canvas, before.inset(4))
+    return spots + _draw_stage(canvas, stage, page, focus)
+
+
+def _has_room_for_news(page: Page) -> bool:
+    return not (page.wide or page.body or len(page.options) > MOST_BESIDE_NEWS)
+
+
+def _draw_bar(canvas: Canvas, bar: Box, page: Page) -> list[Spot]:
+    buttons: list[tuple[Box, str, Button]] = []
+    if page.can_go_back:
+        corner, bar = bar.split_x(BUTTON_WIDTH)
+        buttons.append((corner, "back", "back"))
+    if page.has_menu:
+        bar, corner = bar.split_x(-BUTTON_WIDTH)
+        buttons.append((corner, "gear", "menu"))
+    bar, corner = bar.split_x(-BUTTON_WIDTH)
+    buttons.append((corner, "speaker", "repeat"))
+    for box, name, _ in buttons:
+        icon(name)(canvas, box.inset(5))
+    bar = bar.inset(2)
+    if page.emblem is None:
+        canvas.text(page.title, bar, 21, GOLD)
+    else:
+        canvas.panel(bar, COLOURS[page.emblem], radius=bar.height / 2)
+        face, words = bar.split_x(bar.height + 2)
+        portrait(page.emblem)(canvas, face)
+        canvas.text(page.title, words.split_x(-6)[0].inset(1), 20, INK, "left")
+    return [(box, Press(button)) for box, _, button in buttons]
+
+
+def _draw_news(canvas: Canvas, line: Box, text: str, picture: Picture | None) -> None:
+    if picture:
+        corner, line = line.split_x(line.height + 4)
+        picture(canvas, corner)
+    canvas.text(text, line, 15, SAND, "left" if picture else "centre")
+
+
+def _draw_flight(canvas: Canvas, stage: Box, spinner_icon: str, flight: Flight) -> None:
+    whirl, count = stage.fitted(2.6).split_x(stage.fitted(2.6).height)
+    spin_me(spinner_icon, 0.01 + flight.turns * 180)(canvas, whirl)
+    count, tick = count.split_x(count.width * 0.72)
+    canvas.text(str(int(flight.turns)), count, count.height * 0.8, GREEN if flight.enough else GOLD)
+    if flight.enough:
+        icon("check")(canvas, tick)
+
+
+def _draw_stage(canvas: Canvas, stage: Box, page: Page, focus: int) -> list[Spot]:
+    options, choices = page.options, stage
+    if options and (page.picture or page.body):
+        if len(options) > MOST_IN_A_ROW:
+            stage, choices = stage.split_x(stage.width * 0.42)
+        else:
+            height = LONE_OPTION_HEIGHT if len(options) == 1 else OPTION_ROW_HEIGHT
+            stage, choices = stage.split_y(-min(height, stage.height * 0.4))
+    stage = words = stage.inset(2)
+    if page.picture and page.body and stage.width > stage.height:
+        stage, words = stage.split_x(min(stage.height, stage.width * 0.45))
+    elif page.picture and page.body:
+        stage, words = stage.split_y(stage.height * 0.55)
+    if page.picture:
+        page.picture(canvas, stage)
+    if page.body:
+        canvas.text(page.body, words.inset(4), 17)
+    return draw_options(canvas, choices, options, focus) if options else []

@@ -1,0 +1,102 @@
+"""The canvas on a pygame surface. Every shape is rasterised once, smoothly, and then reused."""
+
+import io
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+
+import pygame
+
+from companion.art.canvas import Align, Box
+from companion.art.palette import SAND
+from companion.screen.lettering import ALIGNMENTS, lettered
+
+SMALLEST = 320, 240
+SMALLEST_TEXT = 9
+CACHED_SCREENFULS = 3
+MOST_SPRITES = 400
+
+
+class SurfaceCanvas:
+    """Call `begin` before each frame; afterwards `animating` says whether another is needed."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.surface = pygame.Surface(size, 0, 32)
+        self.scale = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
+        self.box = Box(0, 0, size[0] / self.scale, size[1] / self.scale)
+        self.animating = False
+        self._sprites: OrderedDict[Hashable, pygame.Surface] = OrderedDict()
+        self._spare_pixels = CACHED_SCREENFULS * size[0] * size[1]
+        self._now_s, self._page_age_s = 0.0, math.inf
+        self._subject: Hashable = None
+        self._subject_s = 0.0
+
+    def begin(self, now_s: float, page_age_s: float) -> None:
+        """An infinite age draws every animation at its end."""
+        self._now_s, self._page_age_s, self.animating = now_s, page_age_s, False
+
+    def progress(self, length_s: float, of: Hashable = None) -> float:
+        age_s = self._page_age_s
+        if of is not None and age_s < math.inf:
+            if of != self._subject:
+                self._subject, self._subject_s = of, self._now_s
+            age_s = self._now_s - self._subject_s
+        self.animating |= age_s < length_s
+        return min(age_s / length_s, 1.0)
+
+    def _sprite(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
+        if key in self._sprites:
+            self._sprites.move_to_end(key)
+            return self._sprites[key]
+        sprite = self._sprites[key] = make()
+        self._spare_pixels -= math.prod(sprite.get_size())
+        while self._spare_pixels < 0 or len(self._sprites) > MOST_SPRITES:
+            self._spare_pixels += math.prod(self._sprites.popitem(last=False)[1].get_size())
+        return sprite
+
+    def _pixels(self, box: Box) -> tuple[int, int]:
+        return max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
+
+    def _place(self, sprite: pygame.Surface, box: Box, across: float = 0.5) -> None:
+        x = (box.x + box.width * across) * self.scale - sprite.get_width() * across
+        y = box.centre[1] * self.scale - sprite.get_height() / 2
+        self.surface.blit(sprite, (round(x), round(y)))
+
+    def shape(self, svg: str, box: Box, turned_deg: float = 0.0) -> None:
+        size = self._pixels(box)
+        sprite = self._sprite((svg, size), lambda: _rasterised(svg, size))
+        if turned_deg % 360:
+            sprite = pygame.transform.rotozoom(sprite, -turned_deg, 1.0)
+        self._place(sprite, box)
+
+    def panel(self, box: Box, fill: str, border: str | None = None, radius: float = 7) -> None:
+        width, height = self._pixels(box)
+        unit = 100 * self.scale / height
+        edge = min(2 * unit, 5) if border else 0.0
+        self.shape(
+            f'<rect x="{edge / 2:.2f}" y="{edge / 2:.2f}" '
+            f'width="{100 * width / height - edge:.2f}" '
+            f'height="{100 - edge:.2f}" rx="{radius * unit:.2f}" fill="{fill}" '
+            f'stroke="{border or "none"}" stroke-width="{edge:.2f}"/>',
+            box,
+        )
+
+    def text(
+        self, text: str, box: Box, size: float, colour: str = SAND, align: Align = "centre"
+    ) -> None:
+        tallest = max(round(size * self.scale), 4)
+        pixels = range(min(round(SMALLEST_TEXT * self.scale), tallest), tallest + 1)
+        details = (text, self._pixels(box), pixels, colour, align)
+        self._place(self._sprite(details, lambda: lettered(*details)), box, ALIGNMENTS[align])
+
+
+def _rasterised(svg: str, size: tuple[int, int]) -> pygame.Surface:
+    document = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}">'
+        f'<g transform="scale({size[1] / 100})" fill="none" stroke-linecap="round" '
+        f'stroke-linejoin="round">{svg}</g></svg>'
+    )
+    # Copied into the screen's own channel order, which blits several times faster.
+    sprite = pygame.Surface(size, pygame.SRCALPHA, 32)
+    sprite.blit(pygame.image.load(io.BytesIO(document.encode()), "shape.svg"), (0, 0))
+    return sprite

@@ -1,0 +1,82 @@
+"""A family that plays by itself, with the same four buttons and two spinners as a real one."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import Any
+
+from companion.games.catalogue import GAMES
+from companion.games.plugin import Outcome
+from companion.play.conductor import Conductor
+from companion.play.inputs import Press
+from companion.play.match import Match
+from companion.play.page import Page
+from companion.simulation.virtual_table import VirtualTable
+from firmware_bridge.spin import SPINNERS
+
+THINKING_S = 0.5
+BETWEEN_PRESSES_S = 0.15
+WEAK_FLICK_SHARE = 0.04
+
+# The page's name, and the option that this family always takes there.
+HABITS: Mapping[str, object] = {
+    "home": "new",
+    "youngest": 0,
+    "hand_size": 4,
+    "deal": "dealt",
+    "which_die": "lamp",
+    "which_cards": "companion",
+    "realign_offer": False,
+}
+
+
+class Player:
+    """`poll` is a control of the loop. Where it has no habit, it chooses at random."""
+
+    def __init__(
+        self, conductor: Conductor, virtual: VirtualTable, seed: int, **habits: object
+    ) -> None:
+        self._conductor, self._virtual = conductor, virtual
+        self._habits = {**HABITS, **habits}
+        self._rng = Random(f"player {seed}")
+        self._presses: Iterator[Press] = iter(())
+        self._page: Page | None = None
+        self._ready_s = 0.0
+
+    def poll(self) -> list[Press]:
+        page, station = self._conductor.page, self._virtual.station
+        now_s = station.clock.now()
+        if page is not self._page:
+            self._page, self._presses = page, self._answer(page)
+            self._ready_s = now_s + THINKING_S
+        if now_s < self._ready_s:
+            return []
+        self._ready_s = now_s + BETWEEN_PRESSES_S
+        if not page.spinner:
+            return [press] if (press := next(self._presses, None)) else []
+        if self._virtual.rig.at_rest() and not any(map(station.activity, SPINNERS)):
+            weakly = page.name == "spin" and self._rng.random() < WEAK_FLICK_SHARE
+            self._virtual.flick(page.spinner, weakly)
+        return []
+
+    def _answer(self, page: Page) -> Iterator[Press]:
+        if page.options:
+            wanted = self._choice(page)
+            while self._conductor.focus != wanted:
+                yield Press("right" if wanted > self._conductor.focus else "left")
+            yield Press("ok")
+
+    def _choice(self, page: Page) -> int:
+        values, match = [option.value for option in page.options], self._conductor.table.match
+        if page.name == "close_call" and match:
+            return self._what_is_there(match, values)
+        if page.name in self._habits and self._habits[page.name] in values:
+            return values.index(self._habits[page.name])
+        return self._rng.randrange(len(values))
+
+    def _what_is_there(self, match: Match[Any], outcomes: list[Outcome]) -> int:
+        """Looks at the board, as a family would."""
+        call = GAMES[match.rules.name].spin_call(self._conductor.table, match, match.state)
+        if call is None or call.spinner is None:
+            return 0
+        [truth] = call.outcomes(self._virtual.true_deg(call.spinner), 0.0)
+        return next((n for n, each in enumerate(outcomes) if each.effect == truth.effect), 0)

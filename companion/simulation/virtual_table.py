@@ -1,0 +1,99 @@
+"""A simulated board with its spinners and sensors, and what is truly printed on it."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+
+from companion.files.calibration import Calibration, Taught
+from companion.files.settings import Settings
+from firmware_bridge.live.wiring import Ports, Sensor, Wiring
+from firmware_bridge.spin import Spinner
+from game.carpet.layout import STAND_IN, Layout
+from game.carpet.moves import LAMP_SPACES
+from game.carpet.state import SCENES
+from game.wheel import LabelT, Wheel
+from hw_sim import hands
+from hw_sim.bench import Bench
+from hw_sim.rig import Rig, usual_wirings
+
+GOOD_FLICK_TURNS = 3.0, 7.0
+WEAK_FLICK_TURNS = 0.45, 0.7
+REST_BETWEEN_FLICKS_S = 1.0
+
+
+def simulated_wirings(settings: Settings, sensor: Sensor | None) -> Mapping[Spinner, Wiring]:
+    """The named sensor, or else those of the settings if they choose any, or else AS5600s."""
+    if sensor is None and settings.wirings != Settings().wirings:
+        return settings.wirings
+    return usual_wirings(sensor or "as5600")
+
+
+def simulated_ports(wirings: Mapping[Spinner, Wiring]) -> Ports:
+    return Rig(wirings)
+
+
+def scrambled_layout(seed: int) -> Layout:
+    rng = Random(f"layout {seed}")
+
+    def uneven(labels: list[LabelT]) -> Wheel[LabelT]:
+        shares = [rng.uniform(0.75, 1.25) for _ in labels]
+        widths = [round(360 * share / sum(shares), 2) for share in shares]
+        return Wheel(tuple(zip(rng.sample(labels, len(labels)), widths, strict=True)))
+
+    dial = uneven([*LAMP_SPACES, "carpet", "wish", "carpet"])
+    return Layout(dial, uneven(list(SCENES)), round(rng.uniform(14, 32), 1))
+
+
+class VirtualTable:
+    def __init__(self, rig: Rig, seed: int = 0, layout: Layout = STAND_IN) -> None:
+        self.rig = rig
+        self.layout = layout
+        self.bench = Bench(rig, seed)
+        self.station = self.bench.station
+        self.turned_deg: dict[Spinner, float] = {"carpet": 0.0, "genie": 0.0}
+        self._rng = Random(f"hands {seed}")
+
+    @classmethod
+    def wired(
+        cls, wirings: Mapping[Spinner, Wiring], seed: int = 0, layout: Layout = STAND_IN
+    ) -> "VirtualTable":
+        return cls(Rig(wirings, seed), seed, layout)
+
+    def taught(self) -> Calibration:
+        """What careful teaching would give: learned from practice spins, through the drivers."""
+        spinners = {}
+        for spinner, profile in self.bench.practise().items():
+            sensor = self.rig.wirings[spinner].sensor
+            if sensor != "none":
+                spinners[spinner] = Taught(sensor, *self.bench.align(spinner), profile)
+        return Calibration(self.layout, spinners)
+
+    def reassemble(self) -> None:
+        """Out of the box again: the print no longer lies the same way over the sensors."""
+        self.turned_deg = {spinner: self._rng.uniform(20, 340) for spinner in self.turned_deg}
+
+    def true_deg(self, spinner: Spinner) -> float:
+        """On the printed layout."""
+        return (self.rig.true_deg(spinner) - self.turned_deg[spinner]) % 360
+
+    def flick(self, spinner: Spinner, weakly: bool = False, way: int = 0) -> None:
+        """`way` is 1 for clockwise, -1 for anticlockwise and 0 for either."""
+        turns = self._rng.uniform(*(WEAK_FLICK_TURNS if weakly else GOOD_FLICK_TURNS))
+        way = way or self._rng.choice((1, -1))
+        hands.flick_for(self.rig.rotors[spinner], self.rig.clock.now(), turns * way)
+
+    def flicker(self, spinner: Spinner) -> Callable[[], None]:
+        """Something to call now and then, which flicks again once the table has had a rest."""
+
+        def flick_if_rested() -> None:
+            rested_s = self.rig.clock.now() - self.rig.rotors[spinner].stopped_s
+            if self.rig.at_rest() and rested_s > REST_BETWEEN_FLICKS_S:
+                self.flick(spinner)
+
+        return flick_if_rested
+
+    def grab(self, spinner: Spinner) -> None:
+        hands.jolt(self.rig.rotors[spinner], self.rig.clock.now(), 0.0)
+
+    def point(self, spinner: Spinner, angle_deg: float) -> None:
+        target_deg = angle_deg + self.turned_deg[spinner]
+        hands.move_to(self.rig.rotors[spinner], self.rig.clock.now(), target_deg)

@@ -1,0 +1,52 @@
+"""What is stored about a game and a spin."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from firmware_bridge.spin import Spinner, Verdict
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Where a spinner stopped, in the layout's degrees."""
+
+    spinner: Spinner
+    angle_deg: float
+    doubt_deg: float
+    turns: float
+    verdict: Verdict = "fair"
+
+
+@dataclass
+class SavedGame:
+    """`undone` holds moves to redo, the next one last. `latched` is a fair spin that still
+    awaits an answer, and `secret` seeds the companion's own die and decks.
+    """
+
+    uid: str
+    header: dict[str, Any]
+    secret: int
+    started: str
+    moves: list[dict[str, Any]] = field(default_factory=list)
+    undone: list[dict[str, Any]] = field(default_factory=list)
+    latched: Reading | None = None
+    winner: int | None = None
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    number: int
+    game: str
+    started: str
+    players: list[str]
+    winner: int | None
+    moves: int
+
+
+@dataclass(frozen=True)
+class Landings:
+    """How often one spinner has stopped on each space of the wheel that it last turned over."""
+
+    spinner: Spinner
+    spaces: list[tuple[str, float]]
+    counts: list[int]
