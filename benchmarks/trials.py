@@ -48,17 +48,17 @@ class TableResult:
     refused: str | None = None
 
 
-def random_bench(sensor: Sensor, seed: int) -> Bench:
+def random_rig(sensor: Sensor, seed: int) -> Rig:
     rng = Random(f"table {seed}")
     bodies = {name: random_body(rng, lifts=name == "carpet") for name in SPINNERS}
     mounting = random_mounting(rng)
     if sensor == "mlx90393" and mounting.lamp_up_mm > TALL_LAMP_MM:
         mounting = replace(mounting, lamp_disc_mm=LARGER_DISC_MM)
-    return Bench(Rig(usual_wirings(sensor), seed, bodies, mounting), seed)
+    return Rig(usual_wirings(sensor), seed, bodies, mounting)
 
 
 def run_table(sensor: Sensor, seed: int, spins: int, practised: bool = True) -> TableResult:
-    bench = random_bench(sensor, seed)
+    bench = Bench(random_rig(sensor, seed), seed)
     try:
         if practised:
             bench.practise()
@@ -113,7 +113,7 @@ def _foul(bench: Bench, spinner: Spinner, kind: str, released_s: float) -> str |
 def _trial(
     bench: Bench, seed: int, spinner: Spinner, kind: str, alignment: tuple[float, bool]
 ) -> Trial | None:
-    rng, rotor = bench.rng, bench.rig.rotors[spinner]
+    rng, rotor, began_s = bench.rng, bench.rig.rotors[spinner], bench.now_s
     if kind == "wind":
         speed, turns = rng.uniform(0.5, 2.5), USUAL_TURNS[spinner] + rng.uniform(0.3, 3)
         hands.wind(rotor, bench.now_s + 0.3, turns, speed * rng.choice((1, -1)), rng)
@@ -123,7 +123,7 @@ def _trial(
         if kind != "fair":
             foul = _foul(bench, spinner, kind, released_s)
             kind, note = (kind, f"{note}, {foul}") if foul else ("fair", note)
-    spins = [spin for spin in bench.settle() if spin.attempt]
+    spins = [spin for spin in bench.settle() if spin.attempt and spin.stop_s > began_s]
     if kind == "fair" and abs(rotor.turns - rotor.released_turns) < USUAL_TURNS[spinner] + 0.02:
         return None
     coast = bench.station.referees[spinner].coast

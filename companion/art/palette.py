@@ -2,7 +2,7 @@
 
 NIGHT = "#14103A"
 DUSK = "#2B1A5E"
-SHADE = "#1B1449"
+SHADE = "#0E0A2C"
 PANEL = "#3A2A80"
 GLOW = "#5A43B5"
 MIST = "#B9AEE8"
@@ -18,6 +18,7 @@ ORANGE = "#FF9F43"
 PINK = "#FF8FC0"
 GREEN = "#5FD68B"
 VIOLET = "#A98BFF"
+OCEAN = "#2456A6"
 EARTH = "#9A6B45"
 
 NAMED = {name.lower(): value for name, value in dict(globals()).items() if name.isupper()}

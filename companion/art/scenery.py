@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from companion.art.canvas import Box, Canvas, Picture
-from companion.art.palette import DUSK, GOLD, NIGHT, ROSE, SAND, SHADE, TEAL, VIOLET
+from companion.art.palette import DUSK, GLOW, GOLD, NIGHT, ROSE, SAND, TEAL, VIOLET
 from companion.art.players import COLOURS, portrait
 from companion.art.symbols import disc, icon, icon_svg
 
@@ -15,7 +15,7 @@ CELEBRATION_S = 5.0
 
 
 @cache
-def sky(width: float) -> str:
+def sky(width: float, with_town: bool) -> str:
     """Stars over the domes of a town, on a sheet 100 high."""
     rng = Random("stars")
     stars = "".join(
@@ -23,7 +23,7 @@ def sky(width: float) -> str:
         for _ in range(STARS)
     )
     town, x = "", -3.0
-    while x < width:
+    while with_town and x < width:
         span, top = rng.uniform(5, 13), rng.uniform(84, 94)
         town += (
             f"M{x:.1f} 100V{top:.1f}c{-span / 5:.1f} {-span / 2:.1f} {span / 2:.1f} "
@@ -35,7 +35,7 @@ def sky(width: float) -> str:
         '<defs><linearGradient id="sky" gradientUnits="userSpaceOnUse" x1="0" y1="0" x2="0" '
         f'y2="100"><stop offset="0" stop-color="{NIGHT}"/><stop offset="1" stop-color="{DUSK}"/>'
         f'</linearGradient></defs><rect x="-1" y="-1" width="{width + 2:.1f}" height="102" '
-        f'fill="url(#sky)"/><g opacity="0.55">{stars}</g><path d="{town}" fill="{SHADE}"/>'
+        f'fill="url(#sky)"/><g opacity="0.55">{stars}</g><path d="{town}" fill="{NIGHT}"/>'
     )
 
 
@@ -60,7 +60,7 @@ def title_picture() -> Picture:
 
 def celebration(emblem: int) -> Picture:
     rays = "".join(
-        f'<path d="M50 50L44 1H56Z" fill="{GOLD}" opacity=".3" transform="rotate({n * 30} 50 50)"/>'
+        f'<path d="M50 50L44 1H56Z" fill="{GLOW}" opacity=".7" transform="rotate({n * 30} 50 50)"/>'
         for n in range(12)
     )
     rng, colours = Random("confetti"), (GOLD, ROSE, TEAL, VIOLET, COLOURS[emblem])

@@ -1,5 +1,6 @@
 """Small pictures: icons, numerals, cards and dice."""
 
+import math
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +10,7 @@ from string import Template
 from companion.art.canvas import Box, Canvas, Picture
 from companion.art.palette import AMBER, GLOW, GOLD, INK, NAMED, SAND, WINE
 
+STORY_HEIGHT = 72
 CARD_ASPECT = 0.72
 SMALLEST_DOTTED_CARD = 26
 DIE_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -40,16 +42,23 @@ def numeral(text: str, colour: str = GOLD) -> Picture:
     return lambda canvas, box: canvas.text(text, box, box.height * 0.9, colour)
 
 
-def row(pictures: Sequence[Picture], aspect: float = 1.0) -> Picture:
+def row(pictures: Sequence[Picture], aspect: float = 1.0, tallest: float = math.inf) -> Picture:
     """Side by side and centred, each `aspect` times as wide as it is high."""
 
     def draw(canvas: Canvas, box: Box) -> None:
         if pictures:
+            box = box.centred(box.width, min(box.height, tallest))
             cells = box.fitted(aspect * len(pictures)).grid(len(pictures))
             for picture, cell in zip(pictures, cells, strict=True):
                 picture(canvas, cell.inset(cell.width * 0.04))
 
     return draw
+
+
+def story(pictures: Sequence[Picture]) -> Picture:
+    """What happened, small enough not to be taken for what to do. A narrow box gets the end."""
+    whole, end = row(pictures, tallest=STORY_HEIGHT), row(pictures[-1:], tallest=STORY_HEIGHT)
+    return lambda canvas, box: (whole if box.width > 1.2 * box.height else end)(canvas, box)
 
 
 def bars(level: int, most: int) -> Picture:

@@ -83,6 +83,9 @@ def _tidied(value: Any, shape: types.Type, key: str) -> Any:
 
 def _tidied_union(value: Any, shape: types.UnionType, key: str) -> Any:
     members = [member for member in shape.types if not isinstance(member, types.NoneType)]
+    words = [each.values for each in members if isinstance(each, types.LiteralType)]
+    if len(words) == len(members):
+        members = [types.LiteralType(tuple(word for some in words for word in some))]
     return _tidied(value, members[0], key) if len(members) == 1 else value
 
 

@@ -16,6 +16,7 @@ from firmware_bridge.spin import Sample, Spin, Spinner
 OPENING_REST_S = 1.5
 CLOSING_REST_S = 0.4
 STEADY_WITHIN_S = 2.5
+UNSEEN_AFTER_S = 25.0
 LEAST_PRACTICE_TURNS = 2.0
 
 
@@ -67,7 +68,10 @@ def _record(table: Table, spinner: Spinner) -> Flow[list[Sample] | None]:
             title = say(f"practice.{spinner}", n=PRACTICE_SPINS - done)
             picture = tally(SPINNER_ICONS[spinner], done, PRACTICE_SPINS)
             page = Page("practice", title, picture=picture, news=news, spinner=spinner, wide=True)
-            reply = yield replace(page, until=lambda: table.station.fault(spinner) is not None)
+            reply = yield replace(page, until=_faulty_or_late(table, spinner))
+            if reply is Signal.DUE and not table.station.fault(spinner):
+                news = News(say("practice.unseen"), icon("magnet"))
+                continue
             if not isinstance(reply, Report):
                 yield from sensor_works(table, spinner)
                 return None
@@ -77,6 +81,11 @@ def _record(table: Table, spinner: Spinner) -> Flow[list[Sample] | None]:
         thinking = Page("thinking", say("practice.thinking"), picture=icon("genie"))
         yield replace(thinking, until=_after(table, CLOSING_REST_S), can_go_back=False)
     return list(samples)
+
+
+def _faulty_or_late(table: Table, spinner: Spinner) -> Callable[[], bool]:
+    late = _after(table, UNSEEN_AFTER_S)
+    return lambda: late() or table.station.fault(spinner) is not None
 
 
 def _is_practice(spin: Spin, spinner: Spinner) -> bool:

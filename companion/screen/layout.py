@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from companion.art.canvas import Box, Canvas, Picture
-from companion.art.palette import GOLD, GREEN, INK, ORANGE, SAND, SHADE
+from companion.art.palette import GOLD, GREEN, INK, ORANGE, PANEL, SAND, SHADE
 from companion.art.players import COLOURS, portrait
 from companion.art.scenery import sky
 from companion.art.symbols import icon, spin_me
 from companion.play.inputs import Button, Press
 from companion.play.page import SPINNER_ICONS, Page
-from companion.screen.tiles import Spot, draw_options
+from companion.screen.tiles import MOST_IN_A_ROW, Spot, draw_options
 
 MARGIN = 3
 BAR_HEIGHT = 34
@@ -17,7 +17,7 @@ BUTTON_WIDTH = 28
 NEWS_HEIGHT = 28
 BADGE_HEIGHT = 12
 OPTION_ROW_HEIGHT, LONE_OPTION_HEIGHT = 64, 34
-MOST_IN_A_ROW = 5
+BODY_HEIGHT = 48
 MOST_BESIDE_NEWS = 3
 
 
@@ -32,7 +32,7 @@ class Flight:
 def draw_page(
     canvas: Canvas, screen: Box, page: Page, focus: int, flight: Flight | None = None
 ) -> list[Spot]:
-    canvas.shape(sky(100 * screen.width / screen.height), screen)
+    canvas.shape(sky(100 * screen.width / screen.height, with_town=not page.strip), screen)
     bar, stage = screen.split_y(BAR_HEIGHT)
     spots = _draw_bar(canvas, bar, page)
     stage = stage.inset(MARGIN)
@@ -46,14 +46,17 @@ def draw_page(
     staged = past if _has_room_for_news(page) else None
     if page.news:
         stage, line = stage.split_y(-NEWS_HEIGHT)
-        _draw_news(canvas, line.inset(1), page.news.text, None if staged else past)
+        _draw_news(canvas, line.inset(1), page.news.text, None if staged or page.wide else past)
     if flight and page.spinner:
         _draw_flight(canvas, stage, SPINNER_ICONS[page.spinner], flight)
         return spots
     if staged:
-        before, stage = stage.split_x(stage.width * (0.3 if page.options else 0.58))
-        canvas.panel(before.inset(1), SHADE)
-        staged(canvas, before.inset(4))
+        before, stage = stage.split_x(stage.width * (0.28 if page.options else 0.54))
+        canvas.panel(before.inset(2), SHADE)
+        staged(canvas, before.inset(min(5, before.height / 12)))
+    if page.spinner and page.picture and page.emblem is not None and not page.options:
+        _draw_call_to_spin(canvas, stage.inset(2), page.picture, page.emblem)
+        return spots
     return spots + _draw_stage(canvas, stage, page, focus)
 
 
@@ -91,6 +94,16 @@ def _draw_news(canvas: Canvas, line: Box, text: str, picture: Picture | None) ->
     canvas.text(text, line, 15, SAND, "left" if picture else "centre")
 
 
+def _draw_call_to_spin(canvas: Canvas, box: Box, picture: Picture, emblem: int) -> None:
+    """Who, and which spinner, in the one bright frame on the screen."""
+    canvas.panel(box, PANEL, COLOURS[emblem])
+    inside = box.inset(3)
+    inside = inside.centred(min(inside.width, 2.2 * inside.height), inside.height)
+    who, what = inside.split_x(inside.width * 0.38)
+    portrait(emblem)(canvas, who.inset(2))
+    picture(canvas, what)
+
+
 def _draw_flight(canvas: Canvas, stage: Box, spinner_icon: str, flight: Flight) -> None:
     whirl, count = stage.fitted(2.6).split_x(stage.fitted(2.6).height)
     spin_me(spinner_icon, 0.01 + flight.turns * 180)(canvas, whirl)
@@ -102,7 +115,9 @@ def _draw_flight(canvas: Canvas, stage: Box, spinner_icon: str, flight: Flight) 
 
 def _draw_stage(canvas: Canvas, stage: Box, page: Page, focus: int) -> list[Spot]:
     options, choices = page.options, stage
-    if options and (page.picture or page.body):
+    if len(options) > 1 and page.body and not page.picture:
+        stage, choices = stage.split_y(BODY_HEIGHT)
+    elif options and (page.picture or page.body):
         if len(options) > MOST_IN_A_ROW:
             stage, choices = stage.split_x(stage.width * 0.42)
         else:

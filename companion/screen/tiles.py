@@ -16,6 +16,7 @@ Spot = tuple[Box, Press | Tap]
 SMALLEST_CAPTIONED = 58, 42
 SMALLEST_BARE = 28, 26
 LARGEST = 132, 124
+MOST_IN_A_ROW = 5
 ARROW_WIDTH = 24
 BESIDE_ASPECT = 2.2  # a tile this much wider than high has its caption beside the picture
 
@@ -31,7 +32,8 @@ def _cells(box: Box, count: int, smallest: tuple[int, int]) -> list[Box]:
         rows = math.ceil(count / columns)
         return min(box.width / columns / smallest[0], box.height / rows / smallest[1])
 
-    columns = max(range(1, count + 1), key=roominess)
+    one_row = count <= MOST_IN_A_ROW and roominess(count) >= 1
+    columns = count if one_row else max(range(1, count + 1), key=roominess)
     rows = math.ceil(count / columns)
     columns = math.ceil(count / rows)
     used = box.centred(min(box.width, columns * LARGEST[0]), min(box.height, rows * LARGEST[1]))

@@ -5,6 +5,7 @@ import os
 import pygame
 
 from companion.errors import NoScreenError
+from companion.hush import hushed
 from companion.play.inputs import Button, Input, Press, Quit, Touch
 
 INVISIBLE_DRIVERS = ("offscreen", "dummy")
@@ -26,7 +27,8 @@ CURE = (
 def start_video() -> str:
     """The name of SDL's driver. One that shows nothing is refused, unless it was asked for."""
     try:
-        pygame.display.init()
+        with hushed():
+            pygame.display.init()
     except pygame.error as error:
         raise NoScreenError(f"No screen was found ({error}). {CURE}") from error
     driver = pygame.display.get_driver().lower()

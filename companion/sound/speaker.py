@@ -9,6 +9,7 @@ from typing import Literal
 
 import pygame
 
+from companion.hush import hushed
 from companion.sound import effects
 from companion.sound.voices import Voice, VoiceError
 
@@ -24,7 +25,8 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 def open_mixer() -> None:
     """Raises pygame.error when there is no audio device."""
-    pygame.mixer.init(effects.RATE_HZ, -16, 1, BUFFER_SAMPLES, allowedchanges=0)
+    with hushed():
+        pygame.mixer.init(effects.RATE_HZ, -16, 1, BUFFER_SAMPLES, allowedchanges=0)
 
 
 class Speaker:

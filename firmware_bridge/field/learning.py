@@ -24,6 +24,7 @@ LEAST_SIGNAL_TO_NOISE = 3.2
 LEAST_RADIUS_UT = 2.0
 FLATTEST_LOOP = 0.3
 ROUGHEST_LOOP = 0.12
+ROUGHEST_ELLIPSE = 0.25  # before the loop's own shape and its lift have been learned
 MOST_OVERTONES = 0.6
 LARGEST_ERROR_DEG = 3.0
 
@@ -58,10 +59,13 @@ def learn_loop(motions: Sequence[Motion], noise_ut: float) -> tuple[Loop, list[F
     """The angle is 0 where practice began, and grows the way that its first spin went."""
     widest = max(map(_spread_ut, motions), default=0.0)
     large = [motion for motion in motions if _spread_ut(motion) > widest / 2]
-    if len(large) < LEAST_SPINS:
-        raise _too_few(len(large))
+    if not large:
+        raise _too_few(0)
     loop = _first_loop(large, noise_ut)
-    fits = _spins([fit_loop(motion, loop) for motion in large], noise_ut)
+    fits = [fit_loop(motion, loop) for motion in large]
+    if min(fit.misfit_ut for fit in fits) > ROUGHEST_ELLIPSE * loop.radius_ut + noise_ut:
+        raise _not_a_loop()
+    fits = _spins(fits, noise_ut)
     fits = [replace(fit, lift=_guessed_lift(fit, noise_ut)) for fit in fits]
     for _ in range(ROUNDS):
         paths = [path_of(fit, noise_ut) for fit in fits]

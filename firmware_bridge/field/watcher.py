@@ -17,6 +17,8 @@ LISTENING_BLOCKS = 25
 NOISE_MEMORY_BLOCKS = 100
 LEAD_IN_S = 0.25
 IDLE_SAMPLES = 400
+RESTLESS_BLOCKS = 75
+WHITENESS = 1.5  # a motion spreads far wider than its steps; noise does not
 
 
 class FieldWatcher:
@@ -29,7 +31,7 @@ class FieldWatcher:
         self._variance = (noise_ut or 0.0) ** 2
         self._noise_blocks = 0 if noise_ut is None else LISTENING_BLOCKS
         self._samples: list[Sample] = []
-        self._block_start = 0
+        self._block_start = self._restless_blocks = 0
         self._block_end_s = -math.inf
         self._block_count = self._anchor_count = 0.0
 
@@ -48,6 +50,9 @@ class FieldWatcher:
         self._block_end_s = sample[0] + BLOCK_S * 0.95
         _, x, y, z = (sum(column) / len(block) for column in zip(*block, strict=True))
         self._compare((x, y, z), len(block), block[0][0], seen_s)
+        self._restless_blocks = self._restless_blocks + 1 if self.moving else 0
+        if self._restless_blocks % RESTLESS_BLOCKS == RESTLESS_BLOCKS - 1:
+            self._notice_more_noise(sample[0])
         keep = MOST_SAMPLES if self.moving else IDLE_SAMPLES
         if len(self._samples) > 1.25 * keep:
             del self._samples[:-keep]
@@ -80,6 +85,14 @@ class FieldWatcher:
             self._noise_blocks = min(self._noise_blocks + 1, NOISE_MEMORY_BLOCKS)
             variance = math.dist(mean, previous) ** 2 / 3 / (1 / count + 1 / previous_count)
             self._variance += (variance - self._variance) / self._noise_blocks
+
+    def _notice_more_noise(self, time_s: float) -> None:
+        """Noise that has grown would otherwise pass for a motion that never ends."""
+        recent = np.array(self._samples[self._index_at(time_s - 1.0) :])[:, 1:]
+        if len(recent) > LISTENING_BLOCKS:
+            variance = float(recent.var(axis=0).mean())
+            if variance < WHITENESS * float(np.mean(np.diff(recent, axis=0) ** 2)) / 2:
+                self._variance = max(self._variance, variance)
 
     def _time_before(self, time_s: float) -> float:
         return self._samples[max(self._index_at(time_s) - 1, 0)][0]

@@ -76,7 +76,7 @@ class Station:
 
     def activity(self, spinner: Spinner) -> Activity | None:
         probe = self.probes.get(spinner)
-        return probe.tracker.activity() if probe else None
+        return probe.tracker.activity() if probe and not probe.fault() else None
 
     def pointing_deg(self, spinner: Spinner) -> float | None:
         probe = self.probes.get(spinner)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.art.canvas import Box, Canvas, Picture
-from companion.art.palette import GOLD, MIST, PANEL, SAND, SHADE, WINE
+from companion.art.palette import DUSK, GLOW, GOLD, MIST, PANEL, SAND, SHADE
 from companion.art.players import COLOURS, portrait
 from companion.art.symbols import card, cards, disc, icon, row
 from companion.art.wheels import SIDE_COLOURS, board
@@ -18,8 +18,8 @@ STRIP_HEIGHT = 58
 MOST_IN_ONE_ROW = 6
 SMALLEST_BOARD = 50
 SEAT_PLACES: dict[Side, tuple[tuple[int, int], ...]] = {
-    "left": ((33, 42), (33, 74)),
-    "right": ((67, 42), (67, 74)),
+    "left": ((33, 42), (33, 72)),
+    "right": ((67, 42), (67, 72)),
 }
 
 
@@ -42,8 +42,8 @@ def _draw_player(
     acting = player == state.chooser
     canvas.panel(box, PANEL if acting else SHADE, COLOURS[emblem] if acting else None)
     top, rest = box.inset(3).split_y(14)
-    face, words = top.split_x(16)
-    portrait(emblem)(canvas, face)
+    face, words = top.split_x(17)
+    portrait(emblem)(canvas, face.split_x(14)[0])
     canvas.text(name, words, 12, SAND if acting else MIST, "left")
     held, tokens = rest.split_y(-14)
     hand, held = state.hands[player], held.inset(0.5)
@@ -51,7 +51,7 @@ def _draw_player(
         cards(hand)(canvas, held)
     else:
         canvas.text(" ".join(map(str, hand)), held, 12)
-    slots = tokens.grid(WISH_TOKENS + 2)
+    slots = tokens.centred(min(tokens.width, 90), tokens.height).grid(WISH_TOKENS + 2)
     for number in range(WISH_TOKENS):
         sign = "wish" if number < state.wishes[player] else "spent_wish"
         icon(sign)(canvas, slots[number].inset(1))
@@ -63,15 +63,23 @@ def _draw_player(
 
 def seat_sign(side: Side, riders: Sequence[tuple[Side, int]] = ()) -> Picture:
     """The carpet with its tassels to the front and one side lit. Riders are sides and emblems."""
-    left = 14 if side == "left" else 50
-    tassel = 24 if side == "left" else 76
+    tassels = "".join(
+        f'<path d="M{x} 24V14" stroke="{GOLD}" stroke-width="4"/>'
+        f'<path d="M{x} 15L{x - 7} 3M{x} 15V1M{x} 15L{x + 7} 3" stroke-width="4" '
+        f'stroke="{SIDE_COLOURS[side] if each == side else GLOW}"/>{disc(x, 16, 4.5, GOLD)}'
+        for each, x in zip(SIDES, (18, 82), strict=True)
+    )
+    fringe = "".join(f"M{x} 90V98" for x in range(18, 83, 8))
+    seats = "".join(
+        f"M{x} {y - 9}l7 9l-7 9l-7 -9Z" for pair in SEAT_PLACES.values() for x, y in pair
+    )
     svg = (
-        f'<path d="M17 22L24 4L31 22ZM69 22L76 4L83 22Z" fill="{MIST}"/>'
-        f'<path d="M{tassel - 10} 24L{tassel} 0L{tassel + 10} 24Z" fill="{SIDE_COLOURS[side]}"/>'
-        f'<rect x="14" y="20" width="72" height="76" rx="6" fill="{WINE}" opacity="0.6"/>'
-        f'<rect x="{left}" y="20" width="36" height="76" rx="6" fill="{SIDE_COLOURS[side]}"/>'
-        f'<rect x="14" y="20" width="72" height="76" rx="6" stroke="{GOLD}" stroke-width="4"/>'
-    ) + "".join(disc(x, y, 7, SHADE) for places in SEAT_PLACES.values() for x, y in places)
+        f'{tassels}<path d="{fringe}" stroke="{GOLD}" stroke-width="3"/>'
+        f'<path d="M14 24H86V90H14Z" fill="{DUSK}"/>'
+        f'<path d="M{14 if side == "left" else 50} 24h36V90h-36Z" fill="{SIDE_COLOURS[side]}"/>'
+        f'<path d="M14 24H86V90H14Z" stroke="{GOLD}" stroke-width="4"/>'
+        f'<path d="{seats}" fill="{GOLD}"/>'
+    )
 
     def draw(canvas: Canvas, box: Box) -> None:
         box = box.fitted()
@@ -133,7 +141,7 @@ def landing_picture(
     def draw(canvas: Canvas, box: Box) -> None:
         if box.height < SMALLEST_BOARD:
             return icon("carpet")(canvas, box)
-        if box.width < 1.3 * box.height:
+        if box.width < 1.2 * box.height:
             return wheel(canvas, box)
         left, right = box.split_x(min(box.height, box.width * 0.6))
         wheel(canvas, left)

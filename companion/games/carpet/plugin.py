@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from companion.art.canvas import Picture
 from companion.art.players import portrait
-from companion.art.symbols import card, icon, row
+from companion.art.symbols import card, icon, story
+from companion.art.wheels import dial
 from companion.games.carpet import choosing, dealing, fixing, spins, teaching
 from companion.games.carpet.pictures import STRIP_HEIGHT, hands_strip, landing_picture, seat_sign
 from companion.games.plugin import Fact, Game, HouseRule, SpinCall
@@ -72,7 +73,10 @@ class MagicCarpet(Game[State]):
             for event in reversed(match.events[-1])
             if event.kind not in ("won", "last_player")
         )
-        return row(_story(event, match.emblems))
+        told = _story(event, match.emblems)
+        if "angle" in line and len(told) < 3:
+            told.insert(0, dial(table.calibration.layout.dial, line["angle"]))
+        return story(told)
 
     def fix(self, table: Table, match: Match[State], page: Page) -> Flow[Line | None]:
         return fixing.fix(table, match, page)

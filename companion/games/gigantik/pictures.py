@@ -9,8 +9,8 @@ from companion.art.palette import (
     GLOW,
     GOLD,
     GREEN,
-    INK,
     MIST,
+    OCEAN,
     ORANGE,
     PANEL,
     SAND,
@@ -34,7 +34,7 @@ SPACES: dict[Kind, tuple[str, str | None]] = {
     "carpet": (GLOW, "carpet"),
     "iago": (GREEN, "parrot"),
     "scarab": (VIOLET, "scarab"),
-    "lamp": (INK, "lamp"),
+    "lamp": (OCEAN, "lamp"),
     "jafar": (ORANGE, "snake"),
     "finish": (PANEL, "palace"),
 }

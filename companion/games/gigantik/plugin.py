@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from companion.art.canvas import Picture
 from companion.art.players import portrait
-from companion.art.symbols import die, icon, numeral, row
+from companion.art.symbols import die, icon, numeral, story
 from companion.flows.common import numbers, option, players
 from companion.games.gigantik import chance, teaching
 from companion.games.gigantik.pictures import STRIP_HEIGHT, mat_strip, space_picture
@@ -99,16 +99,15 @@ class Gigantik(Game[State]):
 
     def news_picture(self, table: Table, match: Match[State]) -> Picture | None:
         line, events = match.saved.moves[-1], match.events[-1]
-        story = [portrait(match.emblems[events[0].player])]
+        told = [portrait(match.emblems[events[0].player])]
         if "angle" in line:
-            story.append(chance.lamp_die(line["angle"]))
+            told.append(chance.lamp_die(line["angle"]))
         if face := line.get("roll", line.get("sultan_card")):
-            story.append(die(face))
+            told.append(die(face))
         if "genie_card" in line:
-            story.append(numeral(f"+{line['genie_card']}"))
-        story += [icon(EVENT_ICONS[event.kind]) for event in events if event.kind in EVENT_ICONS]
-        whole, last = row(story), story[-1]
-        return lambda canvas, box: (whole if box.width > 1.5 * box.height else last)(canvas, box)
+            told.append(numeral(f"+{line['genie_card']}"))
+        told += [icon(EVENT_ICONS[event.kind]) for event in events if event.kind in EVENT_ICONS]
+        return story(told)
 
     def fix(self, table: Table, match: Match[State], page: Page) -> Flow[Line | None]:
         say, state = table.say, match.state

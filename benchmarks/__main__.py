@@ -1,0 +1,43 @@
+"""Measures the companion, and prints each part's figures as a Markdown table."""
+
+import argparse
+import importlib
+import multiprocessing
+import os
+import platform
+
+PARTS = ("referee", "field", "games", "throughput", "magnets", "budgets", "memory", "kills")
+
+
+def _print(part: str, scale: float) -> None:
+    for figure in importlib.import_module(f"benchmarks.{part}").figures(scale):
+        print(f"| {figure.name} | {figure.measured} | {figure.target} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--scale", type=float, default=1.0, help="0.1 runs a tenth of the trials")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"there is no part called {unknown.pop()}; choose from {', '.join(PARTS)}")
+    for name, value in (
+        ("OPENBLAS_NUM_THREADS", "1"),
+        ("PYGAME_HIDE_SUPPORT_PROMPT", "1"),
+        ("SDL_VIDEODRIVER", "dummy"),
+        ("SDL_AUDIODRIVER", "dummy"),
+    ):
+        os.environ.setdefault(name, value)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for part in arguments.parts or PARTS:
+        print(f"\n## {part}\n\n| Figure | Measured | Target |\n|---|---|---|", flush=True)
+        # Each part gets a fresh process, so that it inherits no memory or threads from another.
+        process = multiprocessing.Process(target=_print, args=[part, arguments.scale])
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(f"The {part} benchmark failed.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from companion.appliance.doctor import examine
+from companion.files.places import find_places
+from companion.files.settings import Settings
+from hw_sim.rig import Rig, usual_wirings
+from tests.family import Family
+
+CHECKS = {
+    "settings",
+    "carpet sensor",
+    "carpet bus",
+    "pin factory",
+    "buttons",
+    "screen",
+    "audio",
+    "voice",
+    "calibration",
+    "permissions",
+    "storage",
+}
+
+
+def test_a_simulated_installation_is_sound(command):
+    findings = command.lines("doctor", "--sim")
+    assert {finding["check"] for finding in findings} >= CHECKS
+    assert "fail" not in {finding["status"] for finding in findings}
+
+
+def test_without_hardware_the_doctor_fails_and_play_points_to_the_simulator(command, tmp_path):
+    (config := tmp_path / "settings.toml").write_text("[carpet]\nbus = 251\n[genie]\nbus = 251")
+    assert "dtparam=i2c_arm=on" in command.error("doctor", "--json", "--config", config)
+    assert "play --sim" in command.error("play", "--config", config)
+
+
+@pytest.mark.parametrize(
+    ("fault", "check", "status", "words"),
+    [
+        ("slow_bus", "carpet bus", "warn", "core_freq_min"),
+        ("no_magnet", "carpet sensor", "fail", "diametric magnet"),
+        ("floating_dir", "genie sensor", "fail", "DIR pin"),
+        ("unplugged", "genie sensor", "fail", "SDA"),
+        ("hung_bus", "carpet sensor", "fail", "off and on"),
+    ],
+)
+def test_a_fault_comes_with_the_next_step(fault, check, status, words):
+    rig = Rig(usual_wirings("as5600"))
+    rig.faults.inject(fault)
+    findings = {
+        each.check: each
+        for each in examine(find_places(), replace(Settings(), **rig.wirings), rig, True)
+    }
+    assert findings[check].status == status
+    assert words in findings[check].remedy
+
+
+def test_the_bundle_leaves_names_out(command, tmp_path):
+    (config := tmp_path / "settings.toml").write_text('names = ["Scheherazade"]  # and Sinbad')
+    family = Family(tmp_path / "data").sit_down(players=["Scheherazade", "Sinbad"])
+    family.lamp("genie")
+    command.text(
+        "doctor",
+        "--sim",
+        "--config",
+        config,
+        "--data-dir",
+        family.folder,
+        "--bundle",
+        tmp_path / "b.zip",
+    )
+    with zipfile.ZipFile(tmp_path / "b.zip") as bundle:
+        content = b"".join(bundle.read(name) for name in bundle.namelist())
+        assert "spins/1-genie-fair.csv" in bundle.namelist()
+    assert b'"lamp": "genie"' in content
+    assert b"Scheherazade" not in content
+    assert b"Sinbad" not in content
+
+
+def test_a_second_instance_is_told_that_the_first_holds_the_hardware(command, tmp_path):
+    first = Family(tmp_path, sensor=None).sit_down()
+    assert "Another companion is running" in command.error("play", "--data-dir", tmp_path)
+    assert first.state.players[0] in command.text("export", "--data-dir", tmp_path)
+
+
+def test_without_a_display_the_virtual_table_narrates_a_game(command, mocker, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "")
+    mocker.patch("pygame.display.init")
+    mocker.patch("pygame.display.get_driver", return_value="offscreen")
+    result = command.run("play", "--sim")
+    assert "no display" in result.stderr
+    assert "wins" in result.stdout.splitlines()[-1]

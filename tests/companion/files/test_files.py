@@ -1,0 +1,109 @@
+import pytest
+
+from companion.errors import CompanionError
+from companion.files import places
+from companion.files.calibration import Calibration, load_calibration, save_calibration
+from companion.files.mat import load_mat
+from companion.files.settings import Settings, load_screen_only, load_settings
+from tests.family import Family, steady_table, taught
+
+SETTINGS = 'names = ["Zoë"]\n[carpet]\nsensor = "as5600"\n[genie]\nsensor = "none"\n'
+
+
+def written(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "file.toml").write_bytes(text.encode(encoding))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (SETTINGS.replace("\n", "\r\n"), "utf-8-sig"),
+        (SETTINGS, "utf-16"),
+        (SETTINGS, "cp1252"),
+        (SETTINGS.replace("[carpet]", "[Carpet]").replace("as5600", "AS5600"), "utf-8"),
+    ],
+)
+def test_settings_as_people_save_them_mean_the_same(tmp_path, text, encoding):
+    settings = load_settings(written(tmp_path, text, encoding))
+    assert (settings.names, settings.carpet.sensor) == (("Zoë",), "as5600")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "[screen]\nrotat = 90",
+            "unknown key screen.rotat; the nearest valid one is screen.rotate",
+        ),
+        ("[sceen]", "the nearest valid one is screen"),
+        ('[carpet]\nsensor = "as560"', 'nearest valid value is "as5600"'),
+        ("[rules]\ncarpet_turns = 0", "rules.carpet_turns"),
+        ("[rules]\nline_deg = nan", "ordinary number"),
+        ('[carpet]\nsensor = "quadrature"', "pins = [A, B, index]"),
+        ('[carpet]\nsensor = "as5600"\n[genie]\nsensor = "as5600"', "mux_channel"),
+        ('[gpio]\nok = 25\n[screen]\noutput = "framebuffer"', "GPIO 25 is both"),
+        ("format = 2", "newer version"),
+        ("[screen", "correct the TOML"),
+        ("#" * 300_000, "over 256 KiB"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_mistake_names_the_file_the_key_and_the_remedy(tmp_path, text, words):
+    with pytest.raises(CompanionError, match=r"file\.toml") as caught:
+        load_settings(written(tmp_path, text))
+    assert words in str(caught.value)
+
+
+def test_the_screen_is_salvaged_from_faulty_settings(tmp_path):
+    assert load_screen_only(written(tmp_path, "oops = 1\n[screen]\nrotate = 90")).rotate == 90
+    assert load_screen_only(written(tmp_path, "[[[")) == Settings().screen
+
+
+def test_the_zero_and_direction_in_the_settings_are_used_until_taught(tmp_path):
+    virtual = steady_table("as5600")
+    chip = virtual.rig.angle_chips["genie"]
+    text = f"""[genie]\nsensor = "as5600"\nbus = 3\nzero_deg = {chip.ideal_deg(0)}
+        clockwise = {str(chip.direction > 0).lower()}"""
+    virtual.station.wirings = {
+        **virtual.rig.wirings,
+        "genie": load_settings(written(tmp_path, text)).genie,
+    }
+    family = Family(virtual=virtual, calibration=Calibration()).sit_down()
+    family.spin_to("genie", 247)
+    assert family.moves[-1]["angle"] == pytest.approx(247, abs=3)
+
+
+def test_a_calibration_comes_back_whole_and_the_one_before_is_kept(tmp_path):
+    path = tmp_path / "calibration.toml"
+    for sensor in "as5600", "lis3mdl":
+        save_calibration(path, taught(sensor))
+        assert load_calibration(path) == taught(sensor)
+    assert load_calibration(tmp_path / "calibration.toml.previous") == taught("as5600")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('track = ["start", "plain", "finish"]', "no lamp space"),
+        ('track = ["start", "lamp", {scarab = 9}, "finish"]', "space 2 (scarab) leads off the mat"),
+        ('track = ["start", "lamp", "lava", "finish"]', "space 2"),
+        (
+            'track = ["Start", "LAMP", "Carpet 3", "finish"]\nsultan_cards = [7]',
+            "the die cannot roll",
+        ),
+    ],
+)
+def test_a_mat_that_cannot_be_played_is_refused(tmp_path, text, words):
+    with pytest.raises(CompanionError) as caught:
+        load_mat(written(tmp_path, text))
+    assert words in str(caught.value)
+
+
+def test_commands_find_an_installed_services_settings_and_data(tmp_path, monkeypatch):
+    monkeypatch.delenv("MAGIC_CARPET_CONFIG")
+    monkeypatch.delenv("MAGIC_CARPET_DATA_DIR")
+    monkeypatch.setattr(places, "SERVICE_CONFIG", written(tmp_path, ""))
+    monkeypatch.setattr(places, "SERVICE_DATA", tmp_path)
+    assert places.find_places() == places.Places(tmp_path / "file.toml", tmp_path)
+    assert places.find_places(data=tmp_path / "mine").data == tmp_path / "mine"

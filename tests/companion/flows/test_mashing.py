@@ -1,0 +1,74 @@
+"""Random presses, taps and spins never crash a screen or leave it without a way on."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.play.conductor import HOLD_S
+from companion.play.inputs import Press, Tap, Touch
+from companion.screen.layout import draw_page
+from companion.screen.surface_canvas import SurfaceCanvas
+from firmware_bridge.spin import SPINNERS
+from tests.family import READY_TO_FLY, Family
+
+CANVAS = SurfaceCanvas((320, 240))
+OPENINGS = {
+    "home": lambda family: None,
+    "teaching": lambda family: family.choose("teach"),
+    "mat": lambda family: family.choose("teach", "gigantik", "track"),
+    "names": lambda family: family.choose("new", "carpet", 4, -1),
+    "carpet": lambda family: family.sit_down(*READY_TO_FLY, hands=[[1, 4], [4]]),
+    "crowd": lambda family: family.sit_down(hands=[[1], [2, 2], [], [3, 4, 5]]).menu(),
+    "gigantik": lambda family: family.sit_down(
+        game="gigantik", track=["start", "lamp", "lamp", {"carpet": 5}, "jafar", "finish"]
+    ).menu(),
+}
+
+
+def act(family, rng):
+    conductor, roll = family.conductor, rng.random()
+    if roll < 0.55:
+        conductor.handle(Tap(rng.randrange(len(family.values) + 1)))
+    elif roll < 0.75:
+        family.press(rng.choice(["left", "right", "ok", "back", "repeat"]))
+    elif roll < 0.85:
+        conductor.handle(Press("back"))
+        family.wait(HOLD_S + 0.05)
+        conductor.handle(Press("back", down=False))
+    elif roll < 0.97:
+        family.flick(family.page.spinner or rng.choice(SPINNERS), rng.uniform(-3, 3))
+        family.wait(rng.choice([0.2, 1.8]))
+    else:
+        family.rig.faults.inject("unplugged", rng.uniform(0.1, 3))
+    family.wait(rng.choice([0.02, 0.4, 0.4, 0.4]))
+
+
+@settings(max_examples=35)
+@given(
+    st.sampled_from(sorted(OPENINGS)),
+    st.sampled_from([None, "as5600"]),
+    st.randoms(use_true_random=True),
+)
+def test_no_screen_crashes_or_traps(opening, sensor, rng):
+    family = Family(sensor=sensor)
+    OPENINGS[opening](family)
+    for _ in range(90):
+        act(family, rng)
+        page = family.page
+        assert not family.conductor.finished
+        assert page.options or page.spinner or page.until
+        spots = draw_page(CANVAS, CANVAS.box, page, family.conductor.focus)
+        assert not page.options or Tap(family.conductor.focus) in [does for _, does in spots]
+
+
+@settings(max_examples=5)
+@given(
+    st.lists(
+        st.builds(Touch, st.floats(-0.1, 1.1), st.floats(-0.1, 1.1), st.booleans()), min_size=60
+    )
+)
+def test_touches_anywhere_are_harmless(touches):
+    family = Family(sensor=None, size=(320, 240)).sit_down()
+    for touch in touches:
+        family.glass.inputs.append(touch)
+        family.wait(0.2)
+        assert family.page.options

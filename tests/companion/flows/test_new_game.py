@@ -1,0 +1,102 @@
+from collections import Counter
+
+import pytest
+
+from companion.files.settings import HouseRules, Settings
+from companion.play.conductor import HOLD_S
+from companion.play.inputs import Press
+from companion.reports.bias import bias_of
+from tests.family import Family
+
+
+def test_the_youngest_starts_and_the_dealt_cards_are_named():
+    family = Family(sensor=None)
+    family.choose("new", "carpet", 3, 1, 5)
+    speech = family.said[-1]
+    family.choose("dealt")
+    assert family.state.players == ("Sun", "Gem", "Moon")
+    assert [len(hand) for hand in family.state.hands] == [5, 5, 5]
+    assert f"Sun gets {family.table.say.listed(family.state.hands[0])}." in speech
+
+
+def test_the_real_deal_is_entered_by_picture_and_a_third_copy_is_refused():
+    family = Family(sensor=None)
+    family.choose("new", "carpet", 2, 0, 4, "own", 3, 3, 3)
+    assert "no more of card 3" in family.said[-1]
+    family.choose(1, 2)
+    family.press("back")
+    family.choose(8, 4, 4, 5, 6)
+    assert family.state.hands == ((1, 3, 3, 8), (4, 4, 5, 6))
+
+
+def test_a_handicap_and_lost_cards_change_the_deal():
+    rules = HouseRules(fewer_cards=(2, 0, 0, 0), lost_cards=(1, 1, 2))
+    family = Family(sensor=None, settings=Settings(rules=rules))
+    family.choose("new", "carpet", 2, 0, 6, "dealt")
+    assert [len(hand) for hand in family.state.hands] == [4, 6]
+    held = Counter(card for hand in family.state.hands for card in hand)
+    assert (held[1], held[2] <= 1) == (0, True)
+
+
+def test_a_name_is_spelled_once_and_remembered(tmp_path):
+    family = Family(tmp_path, sensor=None)
+    family.choose("new", "carpet", 2, -1, 0, "\0spell", "Z", "O", "X")
+    family.press("back")
+    family.choose("\0more", "Ë", "\0done")
+    assert family.restarted().table.name_of(0) == "Zoë"
+
+
+def test_a_rematch_takes_two_presses():
+    family = Family().sit_down(hands=[[], [5]], hand_size=6)
+    family.lamp("genie")
+    family.press("ok", "ok")
+    assert (family.page.name, family.state.players) == ("spin", ("Moon", "Sun"))
+    assert [len(hand) for hand in family.state.hands] == [6, 6]
+
+
+def test_back_retraces_the_questions():
+    family = Family(sensor=None)
+    family.choose("new", "carpet", 2, 0, 4)
+    pages = []
+    for _ in range(5):
+        family.press("back")
+        pages.append(family.page.name)
+    assert pages == ["hand_size", "youngest", "players", "game", "home"]
+
+
+@pytest.mark.parametrize("game", ["carpet", "gigantik"])
+@pytest.mark.parametrize("by", ["choose", "tap"])
+def test_a_whole_game_by_buttons_alone_and_by_touch_alone(game, by):
+    family = Family(sensor=None, size=(320, 240) if by == "tap" else None)
+    pick, rng = getattr(family, by), family.table.rng
+    pick("new", game, 2, 0, *([4, "dealt"] if game == "carpet" else ["real", "real"]))
+    for _ in range(600):
+        if family.page.name == "winner":
+            break
+        pick(rng.choice(family.values))
+    assert family.state.winner is not None
+    assert family.table.store.game().winner == family.state.winner
+
+
+def test_the_menu_opens_by_a_long_touch_and_not_a_short_one():
+    family = Family(size=(320, 240)).sit_down()
+    family.touch(Press("menu"))
+    assert family.page.name == "spin"
+    family.touch(Press("menu"), HOLD_S + 0.1)
+    family.tap("home")
+    assert family.page.name == "home"
+
+
+def test_the_records_show_games_flights_and_too_few_spins_to_tell():
+    family = Family(size=(320, 240)).sit_down(
+        {"lamp": "carpet"}, {"seat": "left"}, {"lamp": "genie"}
+    )
+    family.lamp("carpet")
+    family.spin_to("carpet", 200)
+    family.menu("home", "stats", "flights")
+    assert f"Ann, {family.moves[-1]['turns']} turns" in family.said[-1]
+    family.choose(True, "games")
+    assert "Not finished" in family.said[-1]
+    family.choose(True, "genie")
+    assert "Too few spins to tell: 1 so far, and I need 40" in family.page.body
+    assert bias_of(family.table.store.landings("carpet")).spins == 1

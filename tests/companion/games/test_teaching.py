@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.files.calibration import Calibration, load_calibration
+from companion.flows.home import home
+from companion.simulation.virtual_table import VirtualTable, scrambled_layout
+from firmware_bridge.spin import wrap_deg
+from hw_sim.magnets import Mounting
+from hw_sim.rig import Rig, usual_wirings
+from tests.family import STEADY, Family, steady_table, taught
+
+LAYOUT = scrambled_layout(3)
+
+
+def lines_from(wheel, first):
+    arcs = list(wheel.arcs())
+    start = wheel.labels.index(first)
+    return [(label, begin) for label, begin, _ in arcs[start:] + arcs[:start]]
+
+
+class Owner(Family):
+    """Does what the screen asks, looking at the real board."""
+
+    def point(self, spinner, angle_deg, answer=True):
+        self.virtual.point(spinner, angle_deg)
+        self.settle()
+        self.choose(answer)
+        self.wait(0.6)
+
+    def follow(self, until):
+        layout = self.virtual.layout
+        lines = {"genie": lines_from(layout.dial, "genie"), "carpet": lines_from(layout.board, 1)}
+        done = {"genie": 0, "carpet": 0}
+        for _ in range(200):
+            page = self.page
+            if page.name in until:
+                return
+            if page.spinner:
+                self.spin(page.spinner, 5)
+            elif page.name == "survey" or page.name.startswith("point_"):
+                spinner = (
+                    "carpet"
+                    if page.name == "point_carpet" or "tassel" in page.body + page.title
+                    else "genie"
+                )
+                label, line_deg = [*lines[spinner], ("done", 0)][done[spinner]]
+                done[spinner] += 1
+                self.point(spinner, line_deg, label if page.name == "survey" else True)
+            elif page.name == "right_tassel":
+                self.point("carpet", lines["carpet"][0][1] - layout.tassels_deg)
+            elif page.options:
+                self.press("ok")
+            else:
+                self.wait(0.3)
+        raise AssertionError(f"stuck on {self.page.name}")
+
+    def misreading_deg(self, spinner):
+        """How far a fresh spin is read from where it truly lies, between its two lines."""
+        layout, first = self.virtual.layout, "genie" if spinner == "genie" else 1
+        origin_deg = lines_from(layout.dial if spinner == "genie" else layout.board, first)[0][1]
+        [spin] = self.virtual.bench.spin(spinner, self.table.rng.uniform(3, 5))
+        read_deg = self.table.taught[spinner].board_deg(spin.angle_deg)
+        return abs(wrap_deg(read_deg + origin_deg - self.virtual.true_deg(spinner)))
+
+
+def new_owner(tmp_path, sensor, virtual=None, **table):
+    virtual = virtual or steady_table(sensor, LAYOUT)
+    table = {"calibration": Calibration(), "aligned": False, **table}
+    return Owner(None, sensor, virtual, calibration_path=tmp_path / "calibration.toml", **table)
+
+
+@pytest.mark.parametrize(
+    ("sensor", "within_deg"), [("as5600", 1), ("quadrature", 2), ("lis3mdl", 3), ("mlx90393", 4)]
+)
+def test_a_scrambled_board_is_taught_reassembled_realigned_and_played(tmp_path, sensor, within_deg):
+    owner = new_owner(tmp_path, sensor)
+    assert owner.page.name == "teach_offer"
+    owner.follow(until=["taught", "not_taught", "refused"])
+    assert owner.page.name == "taught"
+    learned = load_calibration(tmp_path / "calibration.toml")
+    assert not learned.layout.stand_in
+    assert learned.layout.tassels_deg == pytest.approx(LAYOUT.tassels_deg, abs=within_deg)
+    for wheel, true, first in (
+        (learned.layout.dial, LAYOUT.dial, "genie"),
+        (learned.layout.board, LAYOUT.board, 1),
+    ):
+        assert wheel.labels == [label for label, _ in lines_from(true, first)]
+
+    owner.virtual.reassemble()
+    owner = new_owner(tmp_path, sensor, owner.virtual, calibration=learned)
+    owner.choose("new", "carpet", 2, 0, 4, "dealt")
+    assert owner.page.name == "realign_offer", "last week's zero must not be trusted silently"
+    assert owner.misreading_deg("genie") > 10
+    began_s = owner.rig.clock.now()
+    owner.follow(until=["spin"])
+    assert owner.rig.clock.now() - began_s < 30
+
+    for space in "genie", "carpet":
+        owner.lamp(space)
+        assert owner.moves[-1]["lamp"] == space
+    assert max(owner.misreading_deg(spinner) for spinner in ["carpet", "genie"] * 4) < within_deg
+
+
+def test_a_shared_layout_needs_only_the_spinners_taught(tmp_path):
+    first = new_owner(tmp_path, "as5600")
+    first.follow(until=["taught"])
+    shared = Calibration(first.table.calibration.layout)
+    virtual = VirtualTable(Rig(usual_wirings("as5600"), 5, STEADY), 5, LAYOUT)
+    owner = new_owner(tmp_path, "as5600", virtual, calibration=shared)
+    owner.choose(True, "spinners")
+    owner.follow(until=["taught"])
+    assert owner.table.calibration.layout == shared.layout
+    assert max(map(owner.misreading_deg, ["carpet", "genie"])) < 1
+
+
+def test_a_failed_test_spin_keeps_the_old_calibration(tmp_path):
+    old = replace(taught("as5600"), layout=LAYOUT)
+    owner = new_owner(tmp_path, "as5600", calibration=old, flow=home)
+    owner.choose("teach", "carpet", "all")
+    owner.follow(until=["quality"])
+    assert "Lamp: 5 good spins" in owner.page.body
+    owner.follow(until=["test_result"])
+    owner.choose(False)
+    assert (owner.page.name, owner.table.calibration) == ("not_taught", old)
+    assert not (tmp_path / "calibration.toml").exists()
+
+
+def test_a_signal_too_weak_is_refused_with_the_remedy(tmp_path):
+    rig = Rig(usual_wirings("mlx90393"), 1, STEADY, Mounting(lamp_up_mm=78))
+    owner = new_owner(tmp_path, "mlx90393", VirtualTable(rig, 1, LAYOUT))
+    owner.follow(until=["refused"])
+    assert owner.page.body == "Lamp signal too weak: use a larger magnet."
+
+
+def test_a_magnet_too_weak_to_notice_gets_the_same_advice(tmp_path):
+    rig = Rig(usual_wirings("mlx90393"), 1, STEADY, Mounting(lamp_up_mm=200))
+    owner = new_owner(tmp_path, "mlx90393", VirtualTable(rig, 1, LAYOUT))
+    owner.follow(until=["practice"])
+    owner.spin("genie")
+    owner.wait(25)
+    assert "larger magnet" in owner.said[-1]
+
+
+def test_a_line_out_of_order_is_refused_and_back_takes_one_away(tmp_path):
+    owner = new_owner(tmp_path, "as5600")
+    owner.follow(until=["survey"])
+    owner.point("genie", 0, "genie")
+    owner.point("genie", 90, "wish")
+    owner.point("genie", 60, "give")
+    assert "not further clockwise" in owner.said[-1]
+    owner.press("back")
+    said = len(owner.said)
+    owner.point("genie", 60, "give")
+    assert "not further clockwise" not in " ".join(owner.said[said:])

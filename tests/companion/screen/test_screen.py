@@ -1,0 +1,187 @@
+import os
+import struct
+
+import pygame
+import pytest
+
+from companion.art import palette
+from companion.art.canvas import Box
+from companion.errors import NoScreenError
+from companion.files.settings import Screen as ScreenSettings
+from companion.play.inputs import Press, Tap, Touch
+from companion.screen.framebuffer import Framebuffer
+from companion.screen.lettering import lettered
+from companion.screen.screen import Screen
+from companion.screen.touch import EVENT
+from companion.screen.window import Window
+from tests.family import READY_TO_FLY, Family
+
+SIZES = [(320, 240), (480, 320), (800, 480)]
+LONG_NAMES = ["Maximiliane-Wilhelmina X", "Łucja Żółć", "Ωμέγα", "WWWWWWWWWWWWWWWWWWWWWWWW"]
+
+
+def pixels(surface):
+    return pygame.image.tobytes(surface, "RGB")
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_everything_stays_on_the_screen_and_is_big_enough_to_touch(size, mocker):
+    family = Family(sensor=None, size=size)
+    canvas = family.loop.screen.canvas
+    text = mocker.spy(canvas, "text")
+    family.sit_down(hands=[[1, 1, 2, 2, 3, 3, 4, 4, 5, 5], [6], [7], [8]], players=LONG_NAMES)
+    for step in ["wish"], [], ["fix", "hand", 0]:
+        family.choose(*step) if step == ["wish"] else family.menu(
+            *step
+        ) if not step else family.choose(*step)
+        for box, _ in family.loop.screen.spots:
+            assert min(box.width, box.height) >= 24
+    room = canvas.box.inset(-0.5)
+    for box in (call.args[1] for call in text.call_args_list):
+        assert room.contains(box.x, box.y)
+        assert room.contains(box.x + box.width, box.y + box.height)
+
+
+@pytest.mark.parametrize("text", [*LONG_NAMES, "word " * 200, "a\0b", ""])
+def test_text_never_spills_out_of_its_box(text):
+    width, height = lettered(text, (90, 30), range(9, 21), palette.SAND, "centre").get_size()
+    assert width <= 90
+    assert height <= 36
+
+
+def test_letters_that_the_font_lacks_are_not_all_drawn_as_one_box():
+    drawn = {
+        pixels(lettered(letter, (40, 40), range(30, 31), palette.SAND, "left")) for letter in "ŻćΩЖ"
+    }
+    assert len(drawn) == 4
+
+
+def test_the_turns_are_counted_live_and_a_quiet_screen_is_not_redrawn(mocker):
+    family = Family(size=(320, 240)).sit_down(*READY_TO_FLY)
+    family.wait(1)
+    frames = family.glass.frames
+    family.wait(2)
+    assert family.glass.frames == frames
+    text = mocker.spy(family.loop.screen.canvas, "text")
+    family.spin("carpet", 4.3)
+    counted = [call.args[0] for call in text.call_args_list if call.args[2] > 60]
+    assert list(dict.fromkeys(counted)) == ["0", "1", "2", "3", "4"]
+
+
+@pytest.mark.parametrize("waker", ["press", "spin"])
+def test_the_screen_dims_when_idle_and_wakes(waker):
+    family = Family(size=(320, 240))
+    family.loop.screen = Screen(family.glass, family.rig.clock, dim_after_s=3)
+    family.wait(1)
+    bright = pixels(family.glass.frame)
+    family.wait(3)
+    assert sum(pixels(family.glass.frame)) < sum(bright) / 3
+    if waker == "press":
+        family.glass.inputs.append(Press("ok"))
+    else:
+        family.flick("genie")
+    family.wait(1)
+    assert (pixels(family.glass.frame), family.page.name) == (bright, "home")
+
+
+def test_one_drag_that_arrives_as_many_taps_advances_one_step():
+    family = Family(sensor=None, size=(320, 240))
+    x, y = next(box.centre for box, does in family.loop.screen.spots if does == Tap(0))
+    for _ in range(10):
+        family.glass.inputs += [Touch(x / 320, y / 240), Touch(x / 320, y / 240, False)]
+        family.wait(0.05)
+    assert family.page.name == "game"
+
+
+def test_sdls_silent_fall_back_to_offscreen_is_an_error_that_names_the_cure(mocker):
+    mocker.patch("pygame.display.get_driver", return_value="offscreen")
+    with pytest.raises(NoScreenError, match="libegl1"):
+        Window((320, 240))
+
+
+def test_a_finger_is_one_touch_even_when_sdl_copies_it_as_a_mouse():
+    window = Window((320, 240))
+    window.poll()
+    pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, x=0.5, y=0.25))
+    pygame.event.post(
+        pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(160, 60), button=1, touch=True)
+    )
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_RETURN))
+    assert window.poll() == [Touch(0.5, 0.25), Press("ok")]
+    window.close()
+
+
+def machine(root, depth=16, stride=512):
+    facts = {
+        "graphics/fb0/name": "vc4drmfb",
+        "graphics/fb1/name": "fb_ili9341",
+        "graphics/fb1/virtual_size": "240,320",
+        "graphics/fb1/bits_per_pixel": depth,
+        "graphics/fb1/stride": stride,
+        "input/event0/device/capabilities/abs": "0",
+        "input/event1/device/capabilities/abs": "1000003",
+    }
+    for name, fact in {
+        **{f"sys/class/{name}": fact for name, fact in facts.items()},
+        "dev/fb1": "",
+        "dev/input/event1": "",
+    }.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(f"{fact}\n" if fact else "")
+    return root
+
+
+@pytest.mark.skipif(os.name != "posix", reason="framebuffers are Linux's")
+@pytest.mark.parametrize(
+    ("depth", "stride", "red"), [(16, 512, b"\x00\xf8"), (32, 960, b"\x00\x00\xff")]
+)
+@pytest.mark.parametrize(
+    ("rotate", "x", "y"), [(0, 0, 0), (90, 239, 0), (180, 239, 319), (270, 0, 319)]
+)
+def test_a_panel_is_found_drawn_and_touched_in_any_rotation(
+    tmp_path, depth, stride, red, rotate, x, y
+):
+    panel = Framebuffer(ScreenSettings(rotate=rotate), machine(tmp_path, depth, stride))
+    assert panel.size == ((320, 240) if rotate % 180 else (240, 320))
+    frame = pygame.Surface(panel.size, 0, 32)
+    panel.show(frame)
+    frame.set_at((0, 0), "red")
+    panel.show(frame)
+    memory = (tmp_path / "dev/fb1").read_bytes()
+    assert len(memory) == 320 * stride
+    assert memory[y * stride + x * depth // 8 :].startswith(red)
+
+    events = [
+        (1, 0x14A, 1),
+        (3, 0, 4095 * bool(x)),
+        (3, 1, 4095 * bool(y)),
+        (0, 0, 0),
+        (0, 0, 0),
+        (1, 0x14A, 0),
+        (0, 0, 0),
+    ]
+    (tmp_path / "dev/input/event1").write_bytes(
+        b"".join(EVENT.pack(0, 0, *event) for event in events)
+    )
+    assert panel.poll() == [Touch(0, 0), Touch(0, 0, down=False)]
+    panel.close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="evdev is Linux's")
+def test_a_touch_panels_own_range_and_axes_are_used(tmp_path, mocker):
+    mocker.patch("fcntl.ioctl", return_value=struct.pack("6i", 0, 200, 1200, 0, 0, 0))
+    panel = Framebuffer(ScreenSettings(touch_swap_xy=True, touch_flip_y=True), machine(tmp_path))
+    events = [(3, 0, 450), (3, 1, 700), (1, 0x14A, 1), (0, 0, 0)]
+    (tmp_path / "dev/input/event1").write_bytes(
+        b"".join(EVENT.pack(0, 0, *event) for event in events)
+    )
+    assert panel.poll() == [Touch(0.5, 0.75)]
+
+
+def test_a_missing_panel_names_the_cure(tmp_path):
+    with pytest.raises(NoScreenError, match="--screen ili9341"):
+        Framebuffer(ScreenSettings(), tmp_path)
+
+
+def test_boxes_split_from_either_end():
+    assert Box(0, 0, 10, 4).split_x(-3) == (Box(0, 0, 7, 4), Box(7, 0, 3, 4))

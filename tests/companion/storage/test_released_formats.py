@@ -1,0 +1,48 @@
+"""Files that a release wrote must open, whole, in every later one. Never regenerate them."""
+
+import shutil
+from pathlib import Path
+
+from companion.files.calibration import load_calibration
+from companion.files.mat import load_mat
+from companion.files.record import replay
+from companion.files.settings import load_settings
+from tests.family import Family
+
+FORMAT_1 = Path(__file__).parents[2] / "fixtures/format-1"
+
+
+def test_the_settings():
+    settings = load_settings(FORMAT_1 / "settings.toml")
+    assert (settings.names, settings.genie.pins) == (("Amélie", "Bo"), (22, 23, 27))
+    assert (settings.screen.rotate, settings.rules.lost_cards) == (90, (7,))
+
+
+def test_the_calibration():
+    calibration = load_calibration(FORMAT_1 / "calibration.toml")
+    assert calibration.layout.board.labels == [8, 3, 7, 1, 2, 4, 5, 6]
+    assert round(calibration.spinners["carpet"].profile.loop.radius_ut) == 73
+    assert calibration.spinners["genie"].profile.coast is not None
+
+
+def test_the_mat():
+    mat = load_mat(FORMAT_1 / "gigantik-mat.toml")
+    assert (len(mat.track), mat.track[3].leads_to, mat.sultan_cards) == (48, 9, (2, 4, 6))
+
+
+def test_the_records():
+    assert [
+        list(replay(FORMAT_1 / name))[-1][1].winner for name in ("carpet.jsonl", "gigantik.jsonl")
+    ] == [0, 0]
+
+
+def test_the_games_with_a_latched_spin_preferences_statistics_and_traces(tmp_path):
+    family = Family(shutil.copytree(FORMAT_1 / "data", tmp_path / "data"))
+    store = family.table.store
+    assert [summary.game for summary in store.summaries(9)] == ["carpet", "gigantik"]
+    assert (family.table.name_of(0), family.table.rules.carpet_turns) == ("Zoë", 1.5)
+    assert sum(store.landings("genie").counts) == 1
+    [(number, kept), *_] = store.kept_spins().items()
+    assert len(store.kept_samples(number, kept)) > 500
+    family.choose("continue")
+    assert family.page.name == "close_call"

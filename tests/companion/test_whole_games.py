@@ -1,0 +1,107 @@
+"""Whole games through the real drivers, checked against the simulator's truth."""
+
+from random import Random
+
+import pytest
+
+from companion.files.settings import Settings
+from companion.games.catalogue import GAMES
+from companion.simulation.demo import Demo, virtual_companion
+from companion.simulation.truth import Witness
+from companion.simulation.virtual_table import VirtualTable
+from companion.storage.store import Store
+from companion.wording import Wording
+from hw_sim.rig import Rig, usual_wirings
+from tests.family import STEADY, Family
+
+I2C_FAULTS = [
+    "stall",
+    "wild_sample",
+    "nacks",
+    "all_ones",
+    "hung_bus",
+    "unplugged",
+    "brown_out",
+    "slow_bus",
+]
+FAULTS = {
+    "as5600": [*I2C_FAULTS, "no_magnet", "weak_magnet", "floating_dir", "both_move"],
+    "quadrature": ["lost_edges", "bouncing_edges", "callback_error"],
+    "lis3mdl": [*I2C_FAULTS, "phone", "saturation", "both_move"],
+    "mlx90393": ["stall", "brown_out", "nacks", "phone", "both_move"],
+}
+LENGTHS_S = {"stall": (0.005, 0.1), "brown_out": (0.002, 0.05), "phone": (3, 9)}
+
+
+def demo_at(virtual, game="carpet", seed=1, players=2):
+    table = virtual_companion(virtual, Store(None), Wording(), Settings(), seed)
+    demo = Demo(table, virtual, game, seed, players=players)
+    return demo, Witness(table, virtual)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("sensor", ["as5600", "quadrature"])
+def test_a_demo_ends_in_a_winner_with_every_reading_true(sensor, players):
+    virtual = VirtualTable.wired(usual_wirings(sensor, mux=players == 3), players)
+    demo, witness = demo_at(virtual, seed=players, players=players)
+    assert list(demo.pages())[-1].name == "winner"
+    assert witness.readings > 10
+    assert witness.misread == []
+
+
+@pytest.mark.parametrize(("sensor", "game"), [("mlx90393", "carpet"), ("lis3mdl", "gigantik")])
+def test_one_field_sensor_reads_a_whole_game(sensor, game):
+    demo, witness = demo_at(VirtualTable(Rig(usual_wirings(sensor), 2, STEADY), 2), game)
+    assert list(demo.pages())[-1].name == "winner"
+    assert witness.readings > 10
+    assert witness.worst_deg < 4
+    assert game == "gigantik" or witness.misread == []
+
+
+def test_the_witness_would_notice_a_misreading():
+    virtual = VirtualTable(Rig(usual_wirings("as5600"), 2, STEADY), 2)
+    demo, witness = demo_at(virtual)
+    virtual.reassemble()
+    list(demo.pages())
+    assert witness.misread
+
+
+@pytest.mark.parametrize(
+    ("sensor", "fault"), [(s, f) for s, faults in FAULTS.items() for f in faults]
+)
+def test_a_fault_gives_the_right_result_or_none(sensor, fault):
+    family, rng = Family(sensor=sensor).sit_down(hands=[[1, 5], [3, 7]]), Random(fault)
+    demo = Demo(family.table, family.virtual, "carpet", 1, home="continue")
+    witness, rig, struck, was_resting = Witness(family.table, family.virtual), family.rig, 0, True
+    for page in demo.steps():
+        flicked, was_resting = was_resting and not rig.at_rest(), rig.at_rest()
+        if not flicked or not page.spinner or rng.random() < 0.4:
+            continue
+        struck += 1
+        if fault == "both_move":
+            family.flick("carpet" if page.spinner == "genie" else "genie", rng.uniform(-4, 4))
+        else:
+            rig.faults.inject(
+                fault, rng.uniform(*LENGTHS_S.get(fault, (0.05, 2.5))), rng.uniform(0, 1.6)
+            )
+    assert family.state.winner is not None
+    assert struck
+    assert witness.misread == []
+
+
+def test_with_a_dead_sensor_play_goes_on_by_buttons_until_it_rejoins():
+    family = Family().sit_down()
+    family.rig.faults.inject("unplugged")
+    family.wait(1)
+    assert "can't see the lamp" in family.said[-1]
+    family.choose("genie")
+    family.rig.faults.clear()
+    family.wait(1)
+    assert "see again" in family.said[-1]
+    family.lamp("genie")
+    assert [move["by"] for move in family.moves] == ["hand", "sensor"]
+
+
+def test_every_game_offers_house_rules_that_exist():
+    for game in GAMES.values():
+        assert all(hasattr(Settings().rules, rule.name) for rule in game.house_rules)

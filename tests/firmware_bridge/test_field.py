@@ -1,0 +1,72 @@
+import pytest
+
+from firmware_bridge.errors import PracticeError
+from firmware_bridge.practice import Source, learn, make_tracker
+from firmware_bridge.referee.judge import Referee
+from firmware_bridge.spin import SPINNERS, wrap_deg
+from firmware_bridge.traces.reader import Trace
+from firmware_bridge.tracking.tracker import spins_in
+from hw_sim import hands
+from tests.family import steady_table, taught
+
+FIELD = Source("field", SPINNERS)
+
+
+@pytest.fixture(params=["lis3mdl", "mlx90393"])
+def table(request):
+    virtual = steady_table(request.param)
+    virtual.spinners = taught(request.param).spinners
+    virtual.station.use({name: each.profile for name, each in virtual.spinners.items()})
+    virtual.bench.run(0.5)
+    return virtual
+
+
+def error_deg(table, spin):
+    return abs(
+        wrap_deg(
+            table.spinners[spin.spinner].board_deg(spin.angle_deg) - table.true_deg(spin.spinner)
+        )
+    )
+
+
+def test_each_spinner_is_read_wherever_the_other_stands(table):
+    for number, spinner in enumerate(SPINNERS * 4):
+        [spin] = table.bench.spin(spinner, (3 + number / 3) * (-1) ** (number // 2))
+        assert (spin.spinner, spin.verdict) == (spinner, "fair")
+        assert error_deg(table, spin) < spin.doubt_deg < 6
+
+
+def test_a_phone_that_was_put_down_only_shifts_the_loop(table):
+    table.rig.faults.inject("phone")
+    assert table.bench.run(2) == []
+    [spin] = table.bench.spin("genie", 4)
+    assert spin.verdict == "fair"
+    assert error_deg(table, spin) < spin.doubt_deg
+
+
+def test_both_spinners_moving_is_unreadable(table):
+    table.flick("genie")
+    assert {spin.verdict for spin in table.bench.spin("carpet", 5)} == {"unreadable"}
+
+
+def test_a_carpet_that_is_held_down_is_refused(table):
+    [flown] = table.bench.spin("carpet", 5)
+    hands.hold_down(table.rig.rotors["carpet"], table.bench.now_s + 0.3, 6, 4.5)
+    [held] = table.bench.settle()
+    assert (flown.lifted, held.lifted, held.verdict) == (True, False, "interfered")
+
+
+def test_a_real_magnetometer_at_rest_shows_no_motion(recordings):
+    loops = {name: each.profile for name, each in taught("lis3mdl").spinners.items()}
+    for profiles in {}, loops:
+        tracker = make_tracker(FIELD, profiles, {name: Referee(1) for name in SPINNERS})
+        with Trace(recordings / "hmc5883l_at_rest.csv") as trace:
+            assert list(spins_in(trace, tracker)) == []
+
+
+def test_a_real_double_loop_is_refused_with_the_reason(recordings):
+    with (
+        Trace(recordings / "lis3mdl_rotating_magnet.csv") as trace,
+        pytest.raises(PracticeError, match="one round loop"),
+    ):
+        learn(FIELD, trace)

@@ -1,0 +1,165 @@
+"""The referee on motions from closed formulas, which share no code with the simulator."""
+
+import math
+from random import Random
+
+import numpy as np
+import pytest
+
+from firmware_bridge.practice import Source, learn, make_tracker
+from firmware_bridge.referee.judge import Referee
+from firmware_bridge.spin import wrap_deg
+from firmware_bridge.tracking.tracker import spins_in
+
+SOURCE = Source("angle", ("carpet",))
+STEP_S = 0.001
+
+
+def rest(seconds):
+    return [0.0] * int(seconds / STEP_S)
+
+
+def ramp(begin, end, seconds):
+    return list(np.linspace(begin, end, int(seconds / STEP_S)))
+
+
+def coast(speed, until=0.0, friction=lambda speed, turns: 1.5 + 0.2 * speed):
+    speeds, turns = [], 0.0
+    while speed > until:
+        speeds.append(speed)
+        turns += speed * STEP_S
+        speed -= friction(speed, turns) * STEP_S
+    return speeds
+
+
+def flick(speed, **options):
+    return ramp(0, speed, 0.06) + coast(speed, **options)
+
+
+def nudge(turns, seconds=0.5):
+    return [
+        turns / seconds * (1 - math.cos(math.tau * n * STEP_S / seconds))
+        for n in range(int(seconds / STEP_S))
+    ]
+
+
+def trace(*parts, rate_hz=400, holes=(), way=1):
+    speeds = np.array([*rest(1), *(speed for part in parts for speed in part), *rest(1.2)]) * way
+    angles, rng, samples, time_s = 100 + np.cumsum(speeds) * STEP_S * 360, Random(1), [], 0.0
+    times_s = np.arange(len(angles)) * STEP_S
+    while time_s < times_s[-1]:
+        if not any(begin < time_s < end for begin, end in holes):
+            angle = float(np.interp(time_s, times_s, angles)) + rng.gauss(0, 0.04)
+            samples.append((time_s, round(angle * 4096 / 360) % 4096 * 360 / 4096))
+        time_s += rng.uniform(0.7, 1.3) / rate_hz
+    return samples, angles[-1] % 360
+
+
+def judged(samples, profile=None, strictness="normal"):
+    profiles = {"carpet": profile} if profile else {}
+    tracker = make_tracker(SOURCE, profiles, {"carpet": Referee(2.0, strictness)})
+    return [spin for spin in spins_in(samples, tracker) if spin.attempt]
+
+
+@pytest.fixture(scope="module")
+def practised():
+    return learn(SOURCE, trace(*(flick(speed) + rest(1) for speed in (5, 7, 4, 9, 6)))[0])
+
+
+FAIR = {
+    "plain": [flick(6)],
+    "fast": [flick(20)],
+    "slow but sufficient": [flick(3.1)],
+    "handle moved just before": [nudge(0.4), rest(0.1), flick(5)],
+    "handle drawn back first": [nudge(-0.3), flick(5)],
+}
+ODD_BUT_FAIR = {
+    "skids after touch-down": lambda speed, turns: 1.2 * (2.8 if speed < 1.2 else 1),
+    "unbalanced": lambda speed, turns: 1.0 + 1.4 * math.sin(math.tau * turns),
+    "mostly air": lambda speed, turns: 0.3 + 0.08 * speed**2,
+}
+FOULS = {
+    "grabbed": ("interfered", [flick(7, until=4), ramp(4, 0, 0.04)]),
+    "braked": ("interfered", [flick(7, until=5), ramp(5, 2.5, 0.08), coast(2.5)]),
+    "pushed again": ("interfered", [flick(5, until=2), ramp(2, 4, 0.06), coast(4)]),
+    "hit a pawn": ("interfered", [flick(7, until=3), [-each for each in coast(0.9)]]),
+    "wound by hand": ("hand_guided", [ramp(0, 1.2, 0.3), [1.2] * 2500, ramp(1.2, 0, 0.3)]),
+    "too weak": ("too_few_turns", [flick(2)]),
+}
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("name", FAIR)
+def test_a_fair_spin_is_read_with_or_without_practice(name, way, practised):
+    samples, rest_deg = trace(*FAIR[name], way=way)
+    for profile in None, practised:
+        [spin] = judged(samples, profile)
+        assert (spin.verdict, spin.direction) == ("fair", way)
+        assert spin.turns == pytest.approx(sum(FAIR[name][-1]) * STEP_S, abs=0.03)
+        assert abs(wrap_deg(spin.angle_deg - rest_deg)) < 0.1
+        assert spin.decided_s - spin.stop_s < 0.26
+
+
+@pytest.mark.parametrize("name", ODD_BUT_FAIR)
+def test_odd_friction_is_fair(name):
+    [spin] = judged(trace(flick(5, friction=ODD_BUT_FAIR[name]))[0])
+    assert spin.verdict == "fair"
+
+
+@pytest.mark.parametrize("rate_hz", [100, 1000])
+@pytest.mark.parametrize("name", FOULS)
+def test_a_gross_foul_is_refused_with_or_without_practice(name, rate_hz, practised):
+    verdict, parts = FOULS[name]
+    for profile in None, practised:
+        assert [spin.verdict for spin in judged(trace(*parts, rate_hz=rate_hz)[0], profile)] == [
+            verdict
+        ]
+
+
+def test_practice_reveals_a_gentler_foul(practised):
+    samples, _ = trace(flick(7, until=4), ramp(4, 3.1, 0.05), coast(3.1))
+    assert judged(samples, practised)[0].verdict == "interfered"
+    assert judged(samples, practised, "lenient")[0].verdict == "fair"
+
+
+def test_count_only_keeps_nothing_but_the_count():
+    for name, verdict in ("grabbed", "fair"), ("too weak", "too_few_turns"):
+        assert judged(trace(*FOULS[name][1])[0], strictness="count_only")[0].verdict == verdict
+
+
+def test_moving_the_handle_adds_no_turns():
+    [spin] = judged(trace(nudge(0.8), flick(2.4))[0])
+    assert spin.verdict == "too_few_turns"
+    assert judged(trace(nudge(0.45))[0]) == []
+
+
+@pytest.mark.parametrize("stall_s", [0.005, 0.045, 0.1])
+def test_a_stall_at_full_speed_changes_nothing(stall_s):
+    [whole], [stalled] = (
+        judged(trace(flick(15), holes=holes)[0]) for holes in ([], [(1.4, 1.4 + stall_s)])
+    )
+    assert (stalled.verdict, round(stalled.turns, 1)) == ("fair", round(whole.turns, 1))
+
+
+def test_missing_samples_are_never_rest():
+    assert [spin.verdict for spin in judged(trace(flick(8), holes=[(1.5, 4.7)])[0])] == [
+        "unreadable"
+    ]
+
+
+@pytest.mark.parametrize("place", [200, 700, 1400, 1750])
+def test_a_lone_wild_sample_changes_nothing(place):
+    samples, rest_deg = trace(flick(6))
+    samples[place] = samples[place][0], (samples[place][1] + 140) % 360
+    [spin] = judged(samples)
+    assert (spin.verdict, round(wrap_deg(spin.angle_deg - rest_deg))) == ("fair", 0)
+
+
+def test_the_verdict_uses_no_later_sample():
+    samples, _ = trace(flick(6))
+    [spin] = judged(samples)
+    assert judged([sample for sample in samples if sample[0] <= spin.decided_s]) == [spin]
+    assert (
+        judged([sample for sample in samples if sample[0] < spin.stop_s - 0.3])[0].verdict
+        == "unfinished"
+    )
