@@ -6,6 +6,8 @@ import multiprocessing
 import os
 import platform
 
+from companion.process import keep_libraries_lean
+
 PARTS = ("referee", "field", "games", "throughput", "magnets", "budgets", "memory", "kills")
 
 
@@ -21,13 +23,9 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()}; choose from {', '.join(PARTS)}")
-    for name, value in (
-        ("OPENBLAS_NUM_THREADS", "1"),
-        ("PYGAME_HIDE_SUPPORT_PROMPT", "1"),
-        ("SDL_VIDEODRIVER", "dummy"),
-        ("SDL_AUDIODRIVER", "dummy"),
-    ):
-        os.environ.setdefault(name, value)
+    keep_libraries_lean()
+    for driver in "SDL_VIDEODRIVER", "SDL_AUDIODRIVER":
+        os.environ.setdefault(driver, "dummy")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for part in arguments.parts or PARTS:
         print(f"\n## {part}\n\n| Figure | Measured | Target |\n|---|---|---|", flush=True)

@@ -175,7 +175,7 @@ def _starting(played: Path, folder: Path) -> Iterator[Figure]:
     with closing(Store(played)) as source, closing(Store(full)) as store:
         if game := source.game(1):
             copies = [replace(game, uid=str(number)) for number in range(STORED_GAMES)]
-            store.database.run(lambda sql: [write_game(sql, copy) for copy in copies], [])
+            store.database.run(lambda sql: [write_game(sql, copy) for copy in copies], None)
     empty.mkdir()
     rounds = [[_start_s(data) + _resume_s(data) for data in (empty, full)] for _ in range(STARTS)]
     empty_s, full_s = map(statistics.median, zip(*rounds, strict=True))

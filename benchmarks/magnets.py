@@ -21,7 +21,7 @@ LAMP_DISCS_MM = (4.0, 2.0), (5.0, 2.0), (6.0, 3.0), (10.0, 3.0)
 
 
 def _worst_odds(mounting: Mounting, spinner: Spinner) -> float:
-    """The most that any eighth's odds differ from fair, with the other spinner where it pulls hardest.
+    """The most that any eighth's odds differ from fair.
 
     Flicks from evenly spread starts at evenly spread speeds land evenly unless something pulls.
     """
@@ -54,9 +54,11 @@ def _figure(choice: tuple[Spinner, tuple[float, float]]) -> Figure:
         Mounting(carpet_disc_mm=size_mm) if spinner == "carpet" else Mounting(lamp_disc_mm=size_mm)
     )
     carpet, lamp = (100 * _worst_odds(mounting, name) for name in ("carpet", "genie"))
+    place = "carpet" if spinner == "carpet" else "lamp"
     return Figure(
-        f"{size_mm[0]:g} x {size_mm[1]:g} mm on the {'carpet' if spinner == 'carpet' else 'lamp'}",
-        f"{_signal_ut(mounting, spinner):.0f} µT; odds off by {carpet:.1f} % (carpet), {lamp:.1f} % (lamp)",
+        f"{size_mm[0]:g} x {size_mm[1]:g} mm on the {place}",
+        f"{_signal_ut(mounting, spinner):.0f} µT; "
+        f"odds off by {carpet:.1f} % (carpet), {lamp:.1f} % (lamp)",
     )
 
 

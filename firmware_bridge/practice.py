@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from firmware_bridge.errors import PracticeError
 from firmware_bridge.field.fitting import fit_loop
-from firmware_bridge.field.learning import LEAST_SPINS, learn_loop, path_of, practice_motions
+from firmware_bridge.field.learning import learn_loop, path_of, practice_motions
 from firmware_bridge.field.loop import Loop
 from firmware_bridge.field.matching import best_match
 from firmware_bridge.referee.coast import Coast, learn_coast
@@ -20,6 +20,7 @@ from firmware_bridge.tracking.field import FieldTracker
 from firmware_bridge.tracking.tracker import Tracker, spins_in
 
 PRACTICE_SPINS = 5
+LEAST_SPINS = 2
 MOST_PRACTICE_SPINS = 30
 LEAST_PRACTICE_TURNS = 1.0
 SHORTEST_COAST_STEPS = 30

@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # they bring in pygame, which a game without a screen does no
     from companion.screen.screen import Screen
     from companion.sound.speaker import Speaker
 
-PERIOD_S = 0.025  # longer than a contact bounces, and short enough to feel instant
+PERIOD_S = 0.02  # longer than a contact bounces, and short enough to feel instant
 
 Controls = Callable[[], Iterable[Press | Tap | Quit]]
 

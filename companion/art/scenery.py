@@ -5,38 +5,50 @@ from functools import cache
 from random import Random
 
 from companion.art.canvas import Box, Canvas, Picture
-from companion.art.palette import DUSK, GLOW, GOLD, NIGHT, ROSE, SAND, TEAL, VIOLET
+from companion.art.palette import DUSK, GLOW, GOLD, MIST, NIGHT, ROSE, SAND, TEAL, VIOLET
 from companion.art.players import COLOURS, portrait
 from companion.art.symbols import disc, icon, icon_svg
 
 STARS = 46
+TOWN_HEIGHT = 60
 CONFETTI = 36
 CELEBRATION_S = 5.0
 
 
 @cache
-def sky(width: float, with_town: bool) -> str:
-    """Stars over the domes of a town, on a sheet 100 high."""
+def _sky(width: float) -> str:
     rng = Random("stars")
     stars = "".join(
-        disc(rng.uniform(0, width), rng.uniform(0, 80), rng.uniform(0.15, 0.4), SAND)
+        disc(rng.uniform(0, width), rng.uniform(0, 80), rng.uniform(0.15, 0.4), MIST)
         for _ in range(STARS)
     )
-    town, x = "", -3.0
-    while with_town and x < width:
-        span, top = rng.uniform(5, 13), rng.uniform(84, 94)
-        town += (
-            f"M{x:.1f} 100V{top:.1f}c{-span / 5:.1f} {-span / 2:.1f} {span / 2:.1f} "
-            f"{-span / 2:.1f} {span / 2:.1f} {-span:.1f}c0 {span / 2:.1f} {span * 0.7:.1f} "
-            f"{span / 2:.1f} {span / 2:.1f} {span:.1f}V100Z"
-        )
-        x += span + rng.uniform(0.5, 5)
     return (
         '<defs><linearGradient id="sky" gradientUnits="userSpaceOnUse" x1="0" y1="0" x2="0" '
         f'y2="100"><stop offset="0" stop-color="{NIGHT}"/><stop offset="1" stop-color="{DUSK}"/>'
         f'</linearGradient></defs><rect x="-1" y="-1" width="{width + 2:.1f}" height="102" '
-        f'fill="url(#sky)"/><g opacity="0.55">{stars}</g><path d="{town}" fill="{NIGHT}"/>'
+        f'fill="url(#sky)"/>{stars}'
     )
+
+
+@cache
+def _town(width: float) -> str:
+    rng, domes, x = Random("town"), "", -10.0
+    while x < width:
+        span, top = rng.uniform(18, 46), rng.uniform(50, 80)
+        domes += (
+            f"M{x:.1f} 100V{top:.1f}c{-span / 5:.1f} {-span / 2:.1f} {span / 2:.1f} "
+            f"{-span / 2:.1f} {span / 2:.1f} {-span:.1f}c0 {span / 2:.1f} {span * 0.7:.1f} "
+            f"{span / 2:.1f} {span / 2:.1f} {span:.1f}V100Z"
+        )
+        x += span + rng.uniform(2, 18)
+    return f'<path d="{domes}" fill="{NIGHT}"/>'
+
+
+def draw_night(canvas: Canvas, box: Box, with_town: bool) -> None:
+    canvas.shape(_sky(100 * box.width / box.height), box)
+    if with_town:
+        _, horizon = box.split_y(-TOWN_HEIGHT)
+        canvas.shape(_town(100 * box.width / TOWN_HEIGHT), horizon)
 
 
 def title_picture() -> Picture:

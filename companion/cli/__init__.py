@@ -1,7 +1,6 @@
 """The `magic-carpet` command. Each command imports what it needs late, to start quickly."""
 
 import io
-import os
 import sys
 from typing import Any
 
@@ -10,6 +9,7 @@ import click
 from companion.cli import playing, records, traces, upkeep
 from companion.cli.common import with_places_flags
 from companion.errors import CompanionError
+from companion.process import keep_libraries_lean
 from companion.text import printable
 from firmware_bridge.errors import HardwareError, PracticeError, TraceError
 
@@ -41,8 +41,7 @@ for command in (*playing.COMMANDS, *records.COMMANDS, *traces.COMMANDS, *upkeep.
 
 
 def main() -> None:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are tiny; threads cost memory
+    keep_libraries_lean()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

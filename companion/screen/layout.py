@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from companion.art.canvas import Box, Canvas, Picture
 from companion.art.palette import GOLD, GREEN, INK, ORANGE, PANEL, SAND, SHADE
 from companion.art.players import COLOURS, portrait
-from companion.art.scenery import sky
+from companion.art.scenery import draw_night
 from companion.art.symbols import icon, spin_me
 from companion.play.inputs import Button, Press
 from companion.play.page import SPINNER_ICONS, Page
@@ -32,7 +32,7 @@ class Flight:
 def draw_page(
     canvas: Canvas, screen: Box, page: Page, focus: int, flight: Flight | None = None
 ) -> list[Spot]:
-    canvas.shape(sky(100 * screen.width / screen.height, with_town=not page.strip), screen)
+    draw_night(canvas, screen, with_town=not page.strip)
     bar, stage = screen.split_y(BAR_HEIGHT)
     spots = _draw_bar(canvas, bar, page)
     stage = stage.inset(MARGIN)

@@ -9,10 +9,12 @@ import pygame
 
 from companion.art.canvas import Align, Box
 from companion.art.palette import SAND
+from companion.art.symbols import disc
 from companion.screen.lettering import ALIGNMENTS, lettered
 
 SMALLEST = 320, 240
 SMALLEST_TEXT = 9
+BORDER = 2
 CACHED_SCREENFULS = 3
 MOST_SPRITES = 400
 
@@ -70,16 +72,21 @@ class SurfaceCanvas:
         self._place(sprite, box)
 
     def panel(self, box: Box, fill: str, border: str | None = None, radius: float = 7) -> None:
-        width, height = self._pixels(box)
-        unit = 100 * self.scale / height
-        edge = min(2 * unit, 5) if border else 0.0
-        self.shape(
-            f'<rect x="{edge / 2:.2f}" y="{edge / 2:.2f}" '
-            f'width="{100 * width / height - edge:.2f}" '
-            f'height="{100 - edge:.2f}" rx="{radius * unit:.2f}" fill="{fill}" '
-            f'stroke="{border or "none"}" stroke-width="{edge:.2f}"/>',
-            box,
+        """Only the corners are rasterised. The rest is filled, which is many times quicker."""
+        whole = pygame.Rect(
+            (round(box.x * self.scale), round(box.y * self.scale)), self._pixels(box)
         )
+        corner = max(min(round(radius * self.scale), min(whole.size) // 2), 1)
+        edge = min(max(round(BORDER * self.scale), 1), (corner + 2) // 3) if border else 0
+        ring = disc(50, 50, 50, border) if border else ""
+        svg, size = ring + disc(50, 50, 50 - 50 * edge / corner, fill), (2 * corner, 2 * corner)
+        round_sprite = self._sprite((svg, size), lambda: _rasterised(svg, size))
+        for x, left in (whole.left, 0), (whole.right - corner, corner):
+            for y, top in (whole.top, 0), (whole.bottom - corner, corner):
+                self.surface.blit(round_sprite, (x, y), (left, top, corner, corner))
+        for colour, inset in [(border, 0), (fill, edge)] if border else [(fill, 0)]:
+            self.surface.fill(colour, whole.inflate(-2 * corner, -2 * inset))
+            self.surface.fill(colour, whole.inflate(-2 * inset, -2 * corner))
 
     def text(
         self, text: str, box: Box, size: float, colour: str = SAND, align: Align = "centre"

@@ -18,13 +18,11 @@ from firmware_bridge.spin import Floats, Sample
 PRACTICE_REST_S = 0.45
 MOST_MOTIONS = 40
 LEAST_TURNS = 1.2
-LEAST_SPINS = 2
 ROUNDS = 12
 LEAST_SIGNAL_TO_NOISE = 3.2
 LEAST_RADIUS_UT = 2.0
 FLATTEST_LOOP = 0.3
 ROUGHEST_LOOP = 0.12
-ROUGHEST_ELLIPSE = 0.25  # before the loop's own shape and its lift have been learned
 MOST_OVERTONES = 0.6
 LARGEST_ERROR_DEG = 3.0
 
@@ -60,12 +58,9 @@ def learn_loop(motions: Sequence[Motion], noise_ut: float) -> tuple[Loop, list[F
     widest = max(map(_spread_ut, motions), default=0.0)
     large = [motion for motion in motions if _spread_ut(motion) > widest / 2]
     if not large:
-        raise _too_few(0)
+        raise _none_seen()
     loop = _first_loop(large, noise_ut)
-    fits = [fit_loop(motion, loop) for motion in large]
-    if min(fit.misfit_ut for fit in fits) > ROUGHEST_ELLIPSE * loop.radius_ut + noise_ut:
-        raise _not_a_loop()
-    fits = _spins(fits, noise_ut)
+    fits = _spins([fit_loop(motion, loop) for motion in large], noise_ut)
     fits = [replace(fit, lift=_guessed_lift(fit, noise_ut)) for fit in fits]
     for _ in range(ROUNDS):
         paths = [path_of(fit, noise_ut) for fit in fits]
@@ -86,10 +81,10 @@ def learn_loop(motions: Sequence[Motion], noise_ut: float) -> tuple[Loop, list[F
     return loop, [replace(fit, loop=loop) for fit in fits]
 
 
-def _too_few(found: int) -> PracticeError:
+def _none_seen() -> PracticeError:
     return PracticeError(
         "too_few_spins",
-        f"only {found} clear spins were seen; record a second of rest and then five free spins "
+        "no clear spin was seen; record a second of rest and then five free spins "
         "of two turns or more, and if that was done, use a larger magnet",
     )
 
@@ -140,8 +135,8 @@ def _spins(fits: Sequence[Fit], noise_ut: float) -> list[Fit]:
         if abs(fit.turns[-1] - fit.turns[0]) >= LEAST_TURNS
         and not any(gap.blind for gap in fit.gaps)
     ]
-    if len(spun) < LEAST_SPINS:
-        raise _too_few(len(spun))
+    if not spun:
+        raise _none_seen()
     usual = median(np.array([fit.misfit_ut for fit in spun]))
     return [fit for fit in spun if fit.misfit_ut < 3 * usual + noise_ut + 1e-6]
 

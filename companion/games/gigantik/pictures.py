@@ -28,6 +28,7 @@ STRIP_HEIGHT = 122
 HOLDINGS_HEIGHT = 20
 HOP_S, LONGEST_HOPPING_S = 0.14, 1.2
 LARGEST_CELL = 34
+CURSOR = f'<rect x="5" y="5" width="90" height="90" rx="24" stroke="{SAND}" stroke-width="10"/>'
 SPACES: dict[Kind, tuple[str, str | None]] = {
     "start": (PANEL, "flag"),
     "plain": (EARTH, None),
@@ -95,7 +96,7 @@ def track_picture(track: Sequence[Space], marked: int | None = None) -> Picture:
     def draw(canvas: Canvas, box: Box) -> None:
         squares = draw_track(canvas, box, track)
         if marked is not None:
-            canvas.panel(squares[marked].inset(-2), "none", SAND)
+            canvas.shape(CURSOR, squares[marked].inset(-2))
 
     return draw
 
