@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 
 from companion.art.canvas import Box, Canvas, Picture
-from companion.art.palette import AMBER, GLOW, GOLD, INK, NAMED, SAND, WINE
+from companion.art.palette import AMBER, GOLD, INK, NAMED, SAND, SHADE, WINE
 
 STORY_HEIGHT = 72
 CARD_ASPECT = 0.72
@@ -67,7 +67,7 @@ def bars(level: int, most: int) -> Picture:
         "".join(
             f'<rect x="{7 + n * step:.1f}" y="{74 - 62 * n / (most - 1):.1f}" '
             f'width="{step - 4:.1f}" height="{14 + 62 * n / (most - 1):.1f}" rx="3" '
-            f'fill="{GOLD if n < level else GLOW}"/>'
+            f'fill="{GOLD if n < level else SHADE}"/>'
             for n in range(most)
         )
     )

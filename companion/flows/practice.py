@@ -135,6 +135,9 @@ def quality(table: Table, calibration: Calibration) -> str:
         if loop := profile.loop:
             ratio = round(loop.radius_ut / max(loop.noise_ut, 0.01))
             sentences.append(table.say("quality.signal", signal=round(loop.radius_ut), ratio=ratio))
+        if profile.linearity:
+            worst_deg = max(abs(profile.straight_deg(angle) - angle) for angle in range(0, 360, 10))
+            sentences.append(table.say("quality.mounting", degrees=f"{worst_deg:.1f}"))
         if profile.coast and profile.coast.rocks:
             sentences.append(table.say("quality.rocks"))
     return " ".join(sentences)

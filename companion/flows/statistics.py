@@ -23,7 +23,7 @@ def browse(table: Table) -> Flow[None]:
         if topic in ("games", "flights"):
             yield from confirm(table, _list_page(table, topic))
         else:
-            yield from confirm(table, _bias_page(table, "genie" if topic == "genie" else "carpet"))
+            yield from confirm(table, bias_page(table, "genie" if topic == "genie" else "carpet"))
 
 
 def _list_page(table: Table, topic: str) -> Page:
@@ -47,7 +47,7 @@ def _list_page(table: Table, topic: str) -> Page:
     return Page(f"stats_{topic}", title, speech=speech, picture=listing(rows), wide=True)
 
 
-def _bias_page(table: Table, spinner: Spinner) -> Page:
+def bias_page(table: Table, spinner: Spinner) -> Page:
     title, landings = table.say(f"stats.{spinner}"), table.store.landings(spinner)
     if landings is None:
         return Page("stats_bias", title, body=table.say("stats.empty"))

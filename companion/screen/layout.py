@@ -18,6 +18,7 @@ NEWS_HEIGHT = 28
 BADGE_HEIGHT = 12
 OPTION_ROW_HEIGHT, LONE_OPTION_HEIGHT = 64, 34
 BODY_HEIGHT = 48
+LONG_BODY = 100
 MOST_BESIDE_NEWS = 3
 
 
@@ -125,7 +126,9 @@ def _draw_stage(canvas: Canvas, stage: Box, page: Page, focus: int) -> list[Spot
             stage, choices = stage.split_y(-min(height, stage.height * 0.4))
     stage = words = stage.inset(2)
     if page.picture and page.body and stage.width > stage.height:
-        stage, words = stage.split_x(min(stage.height, stage.width * 0.45))
+        stage, words = stage.split_x(
+            min(stage.height, stage.width * (0.45 if len(page.body) < LONG_BODY else 0.24))
+        )
     elif page.picture and page.body:
         stage, words = stage.split_y(stage.height * 0.55)
     if page.picture:

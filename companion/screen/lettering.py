@@ -1,5 +1,6 @@
 """Sets text into a box: wrapped, shrunk to fit, and in a font that has its letters."""
 
+import re
 from functools import lru_cache
 
 import pygame
@@ -12,6 +13,7 @@ SHRINK = 0.92
 LINE_SPACING = 1.08
 ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 NO_SUCH_LETTER = "\ue000"
+_PIECES = re.compile(r" ?[^ /-]*[/-]| ?[^ /-]+")  # a line may break at a space, slash or hyphen
 
 
 @lru_cache(maxsize=32)
@@ -33,11 +35,11 @@ def _is_missing(letter: str) -> bool:
 
 def _wrapped(text: str, font: pygame.font.Font, width: int) -> list[str]:
     lines: list[str] = []
-    for word in text.split():
-        if lines and font.size(f"{lines[-1]} {word}")[0] <= width:
-            lines[-1] += f" {word}"
+    for piece in _PIECES.findall(" ".join(text.split())):
+        if lines and font.size(lines[-1] + piece)[0] <= width:
+            lines[-1] += piece
         else:
-            lines.append(word)
+            lines.append(piece.lstrip())
     return lines
 
 

@@ -16,7 +16,7 @@ from firmware_bridge.tracking.tracker import MOST_SAMPLES, NUDGE_S, REST_S, ROCK
 
 STILL_BAND_DEG = (0.25, 4.0)  # three codes of a 12-bit sensor, widened for a noisy one
 BAND_SIGMAS = 5.5
-RECENTRE_BANDS, RECENTRE_AFTER_S = 1.5, 0.05
+RECENTRE_BANDS, RECENTRE_AFTER_S, RECENTRE_SAMPLES = 1.75, 0.04, 8
 CREEP_DEG = 0.1
 CREEP_WAIT_S = 0.03
 JIGGLE_DEG = 15.0
@@ -124,7 +124,8 @@ class AngleTracker:
         close = abs(angle_deg - self._anchor_deg) < RECENTRE_BANDS * self._band_deg
         if self._still_s < RECENTRE_AFTER_S or self._recentred or not close or not self.moving:
             return False
-        self._anchor_deg, self._recentred = angle_deg, True
+        self._anchor_deg = float(np.mean(self._angles_deg[-RECENTRE_SAMPLES:]))
+        self._recentred = True
         return True
 
     def _upkeep(self) -> None:

@@ -104,12 +104,26 @@ def deal_picture(hands: Sequence[Sequence[int]], emblems: Sequence[int]) -> Pict
     return draw
 
 
+def place_picture(scenes: Sequence[int]) -> Picture:
+    """A scene, or two with their dividing line."""
+
+    def draw(canvas: Canvas, box: Box) -> None:
+        box = box.fitted(1.5)
+        card(scenes[0])(canvas, box.part(0, 0, 0.41, 1))
+        canvas.panel(box.part(0.47, -0.12, 0.06, 1.24), GOLD, radius=1)
+        card(scenes[1])(canvas, box.part(0.59, 0, 0.41, 1))
+
+    return card(scenes[0]) if len(scenes) == 1 else draw
+
+
 def tassels_picture(landing: Landing, sides: Sequence[Side]) -> Picture:
     """Each side of the carpet, beside the scenes at its tassel."""
 
     def draw(canvas: Canvas, box: Box) -> None:
         for side, cell in zip(sides, box.grid(1, len(sides)), strict=True):
-            row([seat_sign(side), *map(card, landing.at(side))], 0.8)(canvas, cell)
+            sign, place = cell.inset(1).split_x(cell.width * 0.38)
+            seat_sign(side)(canvas, sign)
+            place_picture(landing.at(side))(canvas, place.inset(1))
 
     return draw
 

@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from companion.art.symbols import cards, icon, spin_me
+from companion.art.symbols import icon, spin_me
 from companion.art.wheels import dial
 from companion.flows.common import option
-from companion.games.carpet.pictures import seat_sign, tassels_picture
+from companion.games.carpet.pictures import place_picture, seat_sign, tassels_picture
 from companion.games.plugin import Outcome, SpinCall
 from companion.play.page import Flow, News, Option, Page, choose
 from companion.play.table import Table
@@ -103,7 +103,7 @@ def _carpet_by_hand(table: Table, state: State, page: Page) -> Flow[Line | None]
         *((scene,) for scene in sorted(order)),
         *zip(order, [*order[1:], order[0]], strict=True),
     ]
-    options = [Option(place, _place(table, place), cards(place), False) for place in places]
+    options = [Option(place, _place(table, place), place_picture(place), False) for place in places]
     answers: list[tuple[int, ...]] = []
     for side in _ridden(state):
         question = replace(

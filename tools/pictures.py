@@ -1,0 +1,122 @@
+"""Makes every picture in the docs, from games that play themselves."""
+
+import math
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import pygame
+
+from companion.files.settings import Settings
+from companion.flows import statistics
+from companion.play.conductor import HOLD_S
+from companion.play.inputs import Press
+from companion.play.page import Page
+from companion.screen.layout import Flight
+from companion.screen.snapshot import Camera
+from companion.simulation.demo import Demo, virtual_companion
+from companion.simulation.virtual_table import VirtualTable
+from companion.simulation.window import TableWindow
+from companion.storage.store import Store
+from companion.wording import Wording
+from hw_sim.rig import usual_wirings
+from tools.wiring import wiring_svg
+
+ROOT = Path(__file__).parents[1]
+PICTURES = ROOT / "docs/pictures"
+NAMES = ("Amélie", "Bo", "Zoë", "Sam")
+GAP = 8
+
+Shot = tuple[Page, Flight | None]
+
+
+def _demo(game: str, seed: int, players: int, **habits: object) -> Demo:
+    virtual = VirtualTable.wired(usual_wirings("as5600"), seed)
+    table = virtual_companion(virtual, Store(None), Wording(), Settings(), seed)
+    table.prefer(names=NAMES)
+    return Demo(table, virtual, game, seed, players=players, **habits)
+
+
+def _until(demo: Demo, wanted: Callable[[Page], object] | str) -> Page:
+    return next(
+        page
+        for page in demo.pages()
+        if (page.name == wanted if isinstance(wanted, str) else wanted(page))
+    )
+
+
+def _told(words: str, then: str = "spin") -> Callable[[Page], bool]:
+    return lambda page: page.name == then and page.news is not None and words in page.news.text
+
+
+def _sheet(name: str, size: tuple[int, int], columns: int, shots: Sequence[Shot]) -> None:
+    camera, step = Camera(size), (size[0] + GAP, size[1] + GAP)
+    rows = math.ceil(len(shots) / columns)
+    sheet = pygame.Surface((columns * step[0] - GAP, rows * step[1] - GAP), pygame.SRCALPHA)
+    for number, shot in enumerate(shots):
+        sheet.blit(camera.shoot(*shot), (number % columns * step[0], number // columns * step[1]))
+    pygame.image.save(sheet, PICTURES / f"{name}.png")
+
+
+def _menu(demo: Demo) -> Page:
+    controls, demo.loop.controls = demo.loop.controls, []
+    demo.conductor.handle(Press("back"))
+    demo.virtual.rig.clock.sleep(HOLD_S + 0.1)
+    demo.conductor.tick()
+    page = demo.conductor.page
+    demo.conductor.handle(Press("back"))
+    demo.conductor.handle(Press("back", down=False))
+    demo.loop.controls = controls
+    return page
+
+
+def _magic_carpet() -> None:
+    demo = _demo("carpet", 1, 3)
+    deal, seat = _until(demo, "deal"), _until(demo, "seat")
+    flying = _until(demo, lambda page: page.spinner == "carpet")
+    landed = _until(demo, _told("hops off"))
+    with closing(TableWindow((800, 480), demo.virtual, demo.table.say("table.help"))) as window:
+        window.poll()
+        window.show(Camera(window.size).shoot(landed))
+        pygame.image.save(window.surface, PICTURES / "table.png")
+    wish, menu, won = _until(demo, "wish"), _menu(demo), _until(demo, "winner")
+    shots: list[Shot] = [(deal, None), (seat, None), (flying, Flight(3.2, True))]
+    _sheet("playing", (320, 240), 3, [*shots, (landed, None), (wish, None), (won, None)])
+    _sheet("menu", (480, 320), 2, [(menu, None), (statistics.bias_page(demo.table, "genie"), None)])
+
+
+def _gigantik() -> None:
+    demo = _demo("gigantik", 2, 4)
+    pages = _until(demo, _told("A carpet")), _until(demo, _told("find a lamp"))
+    _sheet("gigantik", (480, 320), 2, [(page, None) for page in pages])
+
+
+def _parts() -> None:
+    if not shutil.which("openscad"):
+        print("OpenSCAD is not installed, so parts.png stays as it is.")
+        return
+    view = ["--imgsize=1000,520", "--camera=36,-2,0,30,0,6,215", "--colorscheme=Tomorrow Night"]
+    command = [
+        "openscad",
+        "--render",
+        *view,
+        "-o",
+        str(PICTURES / "parts.png"),
+        str(ROOT / "hardware/parts.scad"),
+    ]
+    subprocess.run(
+        ["xvfb-run", "-a", *command] if shutil.which("xvfb-run") else command,
+        check=True,
+        capture_output=True,
+    )
+
+
+if __name__ == "__main__":
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    (PICTURES / "wiring.svg").write_text(wiring_svg(), "utf-8")
+    _magic_carpet()
+    _gigantik()
+    _parts()
