@@ -62,9 +62,9 @@ def run_table(sensor: Sensor, seed: int, spins: int, practised: bool = True) -> 
     try:
         if practised:
             bench.practise()
+        alignments = {spinner: bench.align(spinner) for spinner in SPINNERS}
     except PracticeError as error:
         return TableResult(refused=error.code)
-    alignments = {spinner: bench.align(spinner) for spinner in SPINNERS}
     result = TableResult()
     while len(result.trials) < spins:
         spinner = bench.rng.choice(SPINNERS)

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from firmware_bridge.errors import PracticeError
 from firmware_bridge.live.station import Station
 from firmware_bridge.practice import PRACTICE_SPINS, Profile, check_distinct, learn
 from firmware_bridge.spin import SPINNERS, Sample, Spin, Spinner, wrap_deg
@@ -82,6 +83,8 @@ class Bench:
                 self.run(0.6)
                 if (sensed := self.station.pointing_deg(spinner)) is not None:
                     pairs.append((self.straight_deg(spinner, sensed), self.rig.true_deg(spinner)))
+        if len(pairs) < 3:
+            raise PracticeError("too_weak", f"the {spinner}'s test spins could not be read")
         candidates = []
         for sign in (1, -1):
             first = pairs[0][0] - sign * pairs[0][1]

@@ -50,6 +50,10 @@ def failure(check: str, error: Exception, status: Literal["warn", "fail"] = "fai
 
 
 def examine(places: Places, settings: Settings, ports: Ports, simulated: bool) -> Iterator[Finding]:
+    if not simulated and Folder(places.data).is_in_use():
+        detail = "Another companion is running, and holds the hardware"
+        yield Finding("instance", "fail", detail, "Stop it first: sudo systemctl stop magic-carpet")
+        return
     with closing(Station(settings.wirings, ports)) as station:
         for spinner in settings.wirings:
             yield from _sensor(station, spinner)

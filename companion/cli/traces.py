@@ -1,5 +1,6 @@
 """The commands about recordings: analyze, record and spins."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -37,7 +38,8 @@ def _with_progress(trace: "Trace") -> Iterator["Sample"]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+    console, shared = Console(stderr=True), sys.stdout.isatty()
+    with Progress(console=console, transient=True, redirect_stdout=shared) as progress:
         task = progress.add_task("Judging", total=trace.path.stat().st_size)
         for number, sample in enumerate(trace):
             if not number % PROGRESS_EVERY_SAMPLES:

@@ -39,7 +39,8 @@ def load(path: Path, shape: type[T], newest_format: int) -> T:
     except ValueError as error:
         found = _PLACE.fullmatch(str(error))
         problem = f"{found['key']}: {found['problem']}" if found else str(error)
-        raise DamagedFileError(f"{path}: {problem}") from error
+        remedy = "" if ";" in problem else "; correct that key"
+        raise DamagedFileError(f"{path}: {problem}{remedy}") from error
 
 
 def save(path: Path, content: object, heading: str) -> None:

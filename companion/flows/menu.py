@@ -214,7 +214,8 @@ class _Menu:
 
     def _house_rules(self) -> Flow[bool]:
         table, match = self._table, self._match
-        if not (told := (yield from preferences.house_rules(table, self._game))):
+        offered = (*preferences.SPIN_RULES, *self._game.house_rules)
+        if not (told := (yield from preferences.house_rules(table, offered))):
             return False
         if match.state.winner is None and (line := self._game.rules_line(table, match.state)):
             match.play(line)

@@ -1,11 +1,11 @@
 """House rules and loudness."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from companion.art.players import portrait
 from companion.art.symbols import bars, icon, numeral
 from companion.flows.common import option
-from companion.games.plugin import Game, HouseRule
+from companion.games.plugin import HouseRule
 from companion.play.page import Flow, News, Option, Page, choose
 from companion.play.table import LOUDEST, Table
 from firmware_bridge.referee.judge import STRICTNESSES
@@ -19,9 +19,9 @@ SPIN_RULES = (
 VALUE_ICONS = {"spin_again": "again", "nearest": "target", "last_lamp": "lamp", "start": "flag"}
 
 
-def house_rules(table: Table, game: Game[Any]) -> Flow[str | None]:
+def house_rules(table: Table, offered: Sequence[HouseRule]) -> Flow[str | None]:
     """Changes one rule, and returns the announcement of it."""
-    rules = {rule.name: rule for rule in (*SPIN_RULES, *game.house_rules)}
+    rules = {rule.name: rule for rule in offered}
     options = [option(table, name, f"rule.{name}", rule.icon) for name, rule in rules.items()]
     while name := (yield from choose(Page("house_rules", table.say("menu.rules")), options)):
         rule, before = rules[name], table.rules

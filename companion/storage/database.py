@@ -58,7 +58,7 @@ class Database:
         folder.refuse_newer()
         try:
             folder.path.mkdir(parents=True, exist_ok=True)
-            self._lock = FileLock(folder.path / "games.lock", mode=SHARED_WITH_GROUP)
+            self._lock = FileLock(folder.lock, mode=SHARED_WITH_GROUP)
             self._lock.acquire(timeout=0)
         except Timeout:
             self.shared = True

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from companion.errors import CompanionError
 from companion.files.plain import replace_file
@@ -55,6 +56,7 @@ class Folder:
         self.database = path / "games.sqlite3"
         self.backup = path / "games.backup.sqlite3"
         self.mirror = path / "latest-game.json"
+        self.lock = path / "games.lock"
         self._wal = path / "games.sqlite3-wal"
         self._found_wal = b""
 
@@ -101,6 +103,15 @@ class Folder:
 
     def _read_only(self, flags: str = "") -> sqlite3.Connection:
         return sqlite3.connect(f"{self.database.absolute().as_uri()}?mode=ro{flags}", uri=True)
+
+    def is_in_use(self) -> bool:
+        try:
+            if self.lock.exists():
+                with FileLock(self.lock, timeout=0, mode=SHARED_WITH_GROUP):
+                    pass
+        except OSError as error:
+            return isinstance(error, Timeout)
+        return False
 
     def damage(self) -> str | None:
         """What is wrong with the database, if anything. Raises CompanionError for a newer one."""

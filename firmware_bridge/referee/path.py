@@ -10,6 +10,7 @@ from firmware_bridge.spin import Floats
 SHORTEST_GAP_S = 0.015  # at 30 rev/s, a longer silence could hide half a turn
 GAP_IN_SAMPLES = 2.5
 BLIND_GAP_S = 0.25  # long enough to hide a grab and a second flick
+LONGEST_BRIDGE_S = 1.0
 SLOPE_WINDOW_S = 0.04
 SURE_WITHIN_TURNS = 0.35  # whole turns in a gap are counted only when speed pins them this well
 STILL_REV_S = 0.1
@@ -57,7 +58,7 @@ def bridge_gaps(times_s: Floats, turns: Floats) -> tuple[Floats, tuple[Gap, ...]
         known = [speed for speed in (before_rev_s, after_rev_s) if speed is not None] or [0.0]
         length_s = float(steps_s[after - 1])
         seen = float(turns[after] - turns[after - 1])
-        missed = round(sum(known) / len(known) * length_s - seen)
+        missed = round(sum(known) / len(known) * length_s - seen) * (length_s < LONGEST_BRIDGE_S)
         bridged[after:] += missed
         spread = (max(known) - min(known)) * length_s / 2
         moved = max(map(abs, known)) > STILL_REV_S or abs(seen + missed) > STILL_TURNS

@@ -57,10 +57,9 @@ class FieldTracker:
         return self._watcher.noise_ut
 
     def feed(self, sample: Sample) -> Spin | None:
-        watcher = self._watcher
+        watcher, self._time_s = self._watcher, sample[0]
         if not watcher.feed(sample) or not watcher.moving:
             return None
-        self._time_s = sample[0]
         if not watcher.still_s:
             self._wanted_still_s = self._shortest_rest_s
             self._counter.step(sample[0], watcher.block_ut, watcher.noise_ut)

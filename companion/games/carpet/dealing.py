@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from companion.art.symbols import card, icon
 from companion.flows.common import numbers, option
+from companion.flows.preferences import house_rules
 from companion.games.carpet.pictures import deal_picture
+from companion.games.plugin import HouseRule
 from companion.play.page import Flow, News, Option, Page, choose
 from companion.play.table import Table
 from game.carpet.deal import deal, deck, equal_hand_sizes
@@ -19,41 +21,46 @@ def scene_options(scenes: Sequence[int]) -> list[Option[int]]:
 
 
 def set_up(table: Table, emblems: Sequence[int], last: Line | None) -> Flow[Line | None]:
-    box = deck(table.rules.lost_cards)
-    offered = equal_hand_sizes(len(emblems), len(box))
-    asks = len(offered) > 1 and not (last and last.get("hand_size") in offered)
-    size: int | None = last["hand_size"] if last and len(offered) > 1 and not asks else offered[0]
+    size = last.get("hand_size") if last else None
     while True:
-        if asks:
+        box = deck(table.rules.lost_cards)
+        offered = equal_hand_sizes(len(emblems), len(box))
+        if len(offered) == 1:
+            size = offered[0]
+        elif size not in offered:
             page = Page("hand_size", table.say("deal.size"), body=table.say("deal.size_hint"))
-            size = yield from choose(page, numbers(offered), size)
+            size = yield from choose(page, numbers(offered))
         if size is None:
             return None
         sizes = [max(size - table.rules.fewer_cards[emblem], 1) for emblem in emblems]
-        if hands := (yield from _deal(table, emblems, box, sizes)):
-            return {"hands": hands, "hand_size": size}
-        if not asks:
-            return None
+        hands = deal(table.rng.sample(box, len(box)), sizes)
+        match (yield from _offer(table, emblems, hands)):
+            case "dealt":
+                return {"hands": hands, "hand_size": size}
+            case "own":
+                if entered := (yield from _enter(table, emblems, box, sizes)):
+                    return {"hands": entered, "hand_size": size}
+            case "rules":
+                yield from house_rules(table, DEAL_RULES)
+            case _ if len(offered) == 1:
+                return None
+            case _:
+                size = None
 
 
-def _deal(
-    table: Table, emblems: Sequence[int], box: list[int], sizes: Sequence[int]
-) -> Flow[list[list[int]] | None]:
-    say, hands = table.say, deal(table.rng.sample(box, len(box)), sizes)
+def _offer(table: Table, emblems: Sequence[int], hands: list[list[int]]) -> Flow[str | None]:
+    say, title = table.say, table.say("deal.title")
     speech = " ".join(
         say("deal.gets", name=table.name_of(emblem), cards=say.listed(hand))
         for emblem, hand in zip(emblems, hands, strict=True)
     )
-    title = say("deal.title")
-    page = Page("deal", title, speech=f"{title} {speech}", picture=deal_picture(hands, emblems))
     options = [
         option(table, "dealt", "deal.done", "check"),
         option(table, "own", "deal.own", "cards"),
+        option(table, "rules", "deal.rules", "scroll"),
     ]
-    while (answer := (yield from choose(page, options))) == "own":
-        if entered := (yield from _enter(table, emblems, box, sizes)):
-            return entered
-    return hands if answer else None
+    page = Page("deal", title, speech=f"{title} {speech}", picture=deal_picture(hands, emblems))
+    return choose(page, options)
 
 
 def _enter(
@@ -103,3 +110,9 @@ def choose_lost_cards(table: Table) -> Flow[None]:
         table.set_rule(
             "lost_cards", sorted([*lost, scene] if more else (c for c in lost if c != scene))
         )
+
+
+DEAL_RULES = (
+    HouseRule("fewer_cards", "cards", (0, 1, 2, 3), per_player=True),
+    HouseRule("lost_cards", "question", flow=choose_lost_cards),
+)

@@ -37,8 +37,7 @@ class MagicCarpet(Game[State]):
         HouseRule("carpet_turns", "carpet", (1.0, 1.5, 2.0, 3.0, 4.0)),
         HouseRule("lamp_on_line", "again", ("spin_again", "nearest")),
         HouseRule("line_deg", "compass", (0.0, 0.5, 1.0, 1.5, 2.0)),
-        HouseRule("fewer_cards", "cards", (0, 1, 2, 3), per_player=True),
-        HouseRule("lost_cards", "question", flow=dealing.choose_lost_cards),
+        *dealing.DEAL_RULES,
     )
 
     def set_up(self, table: Table, emblems: Sequence[int], last: Line | None) -> Flow[Line | None]:

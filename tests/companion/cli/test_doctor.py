@@ -81,7 +81,8 @@ def test_the_bundle_leaves_names_out(command, tmp_path):
 
 def test_a_second_instance_is_told_that_the_first_holds_the_hardware(command, tmp_path):
     first = Family(tmp_path, sensor=None).sit_down()
-    assert "Another companion is running" in command.error("play", "--data-dir", tmp_path)
+    for name in "play", "doctor":
+        assert "Another companion is running" in command.error(name, "--data-dir", tmp_path)
     assert first.state.players[0] in command.text("export", "--data-dir", tmp_path)
 
 

@@ -30,9 +30,9 @@ def test_the_real_deal_is_entered_by_picture_and_a_third_copy_is_refused():
 
 
 def test_a_handicap_and_lost_cards_change_the_deal():
-    rules = HouseRules(fewer_cards=(2, 0, 0, 0), lost_cards=(1, 1, 2))
+    rules = HouseRules(lost_cards=(1, 1, 2))
     family = Family(sensor=None, settings=Settings(rules=rules))
-    family.choose("new", "carpet", 2, 0, 6, "dealt")
+    family.choose("new", "carpet", 2, 0, 6, "rules", "fewer_cards", 0, 2, "dealt")
     assert [len(hand) for hand in family.state.hands] == [4, 6]
     held = Counter(card for hand in family.state.hands for card in hand)
     assert (held[1], held[2] <= 1) == (0, True)
