@@ -22,7 +22,8 @@ fail() {
 source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 name=magic-carpet
 venv=/opt/$name/venv
-packages=(python3-venv python3-lgpio espeak-ng i2c-tools libegl1 libgles2 libgl1-mesa-dri)
+packages=(python3-venv python3-lgpio espeak-ng i2c-tools libegl1 libgles2 libgl1-mesa-dri
+  libglib2.0-0)
 groups=(i2c gpio spi video render input audio)
 begin_mark="# BEGIN $name" end_mark="# END $name"
 screen='' extras='' dry_run='' uninstall='' root=''
@@ -139,7 +140,10 @@ configure() {
 }
 
 remove() {
-  if [[ -f $unit ]]; then on_system systemctl disable --now $name; fi
+  if [[ -f $unit ]]; then
+    on_system systemctl stop $name
+    on_system systemctl disable $name
+  fi
   change rm -f "$unit" "$modules" "$launcher"
   change rm -rf "$root/opt/$name"
   without_our_block | write "$boot_config"

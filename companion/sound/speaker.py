@@ -1,5 +1,7 @@
 """Plays speech, effects and the whoosh, on a thread that the game never waits for."""
 
+from __future__ import annotations  # pygame.mixer raises on use where its libraries are missing
+
 import re
 import threading
 import time

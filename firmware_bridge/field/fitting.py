@@ -9,7 +9,7 @@ from firmware_bridge.numeric import hats, median, running_mean
 from firmware_bridge.referee.path import SHORTEST_GAP_S, Gap, bridge_gaps
 from firmware_bridge.spin import Floats
 
-ROUNDS = 4
+ROUNDS = 3
 MEMORY_S = 3.0  # the background drifts, so the centre is taken mostly from the end of a spin
 SMOOTHING_SAMPLES = 9
 UNWRAP_SMOOTHING_S = 0.008

@@ -18,7 +18,8 @@ from firmware_bridge.spin import Floats, Sample
 PRACTICE_REST_S = 0.45
 MOST_MOTIONS = 40
 LEAST_TURNS = 1.2
-ROUNDS = 12
+ROUNDS, ROUNDS_WITHOUT_LIFT = 20, 6
+MOMENTUM = 0.8
 LEAST_SIGNAL_TO_NOISE = 3.2
 LEAST_RADIUS_UT = 2.0
 FLATTEST_LOOP = 0.3
@@ -26,8 +27,11 @@ ROUGHEST_LOOP = 0.12
 MOST_OVERTONES = 0.6
 LARGEST_ERROR_DEG = 3.0
 
-# Mostly, lift shrinks the loop and moves it up or down. Other changes must earn their place.
-LIFT_PRIOR = 0.02
+# Lift moves the loop and shrinks it. A dipole's field falls with about the cube of distance and its
+# gradient with the fourth power, so the overtones of an off-axis sensor shrink faster. Any other
+# change of the first two orders must earn its place against these shares of the radius.
+OVERTONE_FADING = 0.4
+LIFT_PRIORS = (0.1, 0.0015)
 FLYING_REV_S = 3.0
 LEAST_LIFT = 0.03
 CLEAR_LIFT = 0.08
@@ -62,10 +66,16 @@ def learn_loop(motions: Sequence[Motion], noise_ut: float) -> tuple[Loop, list[F
     loop = _first_loop(large, noise_ut)
     fits = _spins([fit_loop(motion, loop) for motion in large], noise_ut)
     fits = [replace(fit, lift=_guessed_lift(fit, noise_ut)) for fit in fits]
-    for _ in range(ROUNDS):
+    solved: list[Loop] = []
+    for number in range(ROUNDS):
         paths = [path_of(fit, noise_ut) for fit in fits]
         linearity = learn_linearity([(path, find_flight(path)) for path in paths], ORDERS - 1)
         loop = _solve_loop(fits, [linearity.straighten(fit.turns) for fit in fits], loop)
+        solved.append(loop)
+        if number >= ROUNDS_WITHOUT_LIFT and not loop.lifts:
+            break
+        if loop.lifts and 2 <= number < ROUNDS - 2:
+            loop = _ahead(solved[-2], loop)
         fits = _spins([fit_loop(fit.motion, loop) for fit in fits], noise_ut)
 
     loop = _oriented(loop, fits, motions[0], noise_ut)
@@ -79,6 +89,17 @@ def learn_loop(motions: Sequence[Motion], noise_ut: float) -> tuple[Loop, list[F
     )
     _check(loop)
     return loop, [replace(fit, loop=loop) for fit in fits]
+
+
+def _ahead(before: Loop, now: Loop) -> Loop:
+    """The rounds creep toward the answer, so each step is carried further the way it went."""
+    if not before.lifts:
+        return now
+    old, new = (
+        np.vstack([each.flat, each.lift_change, each.lift_shift_ut]) for each in (before, now)
+    )
+    rows = as_vectors(new + MOMENTUM * (new - old))
+    return Loop(rows[: 2 * ORDERS], rows[2 * ORDERS : -1], rows[-1])
 
 
 def _none_seen() -> PracticeError:
@@ -161,17 +182,17 @@ def _solve_loop(fits: Sequence[Fit], turns: Sequence[Floats], previous: Loop) ->
     misfit_ut = rms(np.array([fit.misfit_ut for fit in fits]))
     # Residuals come in runs, so a few hundred samples weigh about as much as one fresh fact.
     penalty = np.zeros(2 * ORDERS + 5 + len(fits)) + 1e-6
-    penalty[2 * ORDERS + 1 : 2 * ORDERS + 5] = (
-        30 * (misfit_ut / LIFT_PRIOR / previous.radius_ut) ** 2
-    )
+    priors_ut = np.repeat(LIFT_PRIORS, 2) * previous.radius_ut
+    penalty[2 * ORDERS + 1 : 2 * ORDERS + 5] = 30 * (misfit_ut / priors_ut) ** 2
     shrink = 0.0
+    fading = np.repeat(1 + OVERTONE_FADING * np.arange(ORDERS), 2)
     for _ in range(5):
         features = np.hstack(
-            [waves * (1 + shrink * lifted), lifted, lifted * waves[:, :4], centres]
+            [waves * (1 + shrink * fading * lifted), lifted, lifted * waves[:, :4], centres]
         )
         solution = np.linalg.solve(features.T @ features + np.diag(penalty), features.T @ field)
         flat, extra = solution[: 2 * ORDERS], solution[2 * ORDERS + 1 : 2 * ORDERS + 5]
-        change = shrink * flat
+        change = shrink * fading[:, None] * flat
         change[:4] += extra
         shrink = float(np.sum(change[:2] * flat[:2]) / np.sum(flat[:2] ** 2))
     shift = solution[2 * ORDERS]

@@ -30,7 +30,7 @@ REST_STRAY_SHARE = 0.035
 
 DOUBT_SIGMAS = 3.5
 LEAST_DOUBT_DEG = 0.45
-LIFT_DOUBT_DEG = 2.8  # the resting loop of a spinner that lifts is seen only as it lands
+LIFT_DOUBT_DEG = 2.2  # the resting loop of a spinner that lifts is seen only as it lands
 
 
 class FieldTracker:

@@ -1,5 +1,6 @@
 import queue
 import shutil
+import subprocess
 import sys
 import threading
 import time
@@ -73,6 +74,13 @@ def test_with_no_audio_device_it_says_so_once(monkeypatch):
         speaker.whoosh(3)
     finish(speaker)
     assert troubles == ["silent"]
+
+
+def test_a_pygame_without_its_mixer_is_only_silent():
+    script = """import sys; sys.modules["pygame.mixer"] = None
+from companion.sound.speaker import Speaker
+Speaker(None, None, print).close()"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("silent\n")
 
 
 def test_an_engine_that_fails_is_reported_once(mocker):

@@ -1,0 +1,78 @@
+"""The manual agrees with the product."""
+
+import doctest
+import re
+from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
+
+import pytest
+
+import game
+from companion.cli import commands
+from companion.files.mat import load_mat
+from companion.files.record import replay
+from companion.files.settings import I2C_PINS, PANEL_PINS, Screen, Settings, load_settings
+from tools.wiring import BUTTONS_GROUND, HEADER, SENSOR_WIRES, wires, wiring_svg
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def page(name):
+    return (ROOT / f"docs/{name}.md").read_text("utf-8")
+
+
+def examples(name, language, folder):
+    blocks = re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+    assert blocks
+    for block in blocks:
+        (folder / "example").write_text(block, "utf-8")
+        yield folder / "example"
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_every_link_leads_somewhere(path):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_examples_work(tmp_path):
+    assert [
+        list(replay(path))[-1][1].awaiting for path in examples("formats", "json", tmp_path)
+    ] == ["lamp", "roll"]
+    assert [len(load_mat(path).track) for path in examples("gigantik", "toml", tmp_path)] == [9]
+    result = doctest.testfile(
+        str(ROOT / "docs/architecture.md"), module_relative=False, encoding="utf-8"
+    )
+    assert (result.failed, result.attempted) == (0, 6)
+
+
+def test_every_setting_command_flag_and_public_name_is_described():
+    parts = [Settings(), *(each for each in vars(Settings()).values() if is_dataclass(each))]
+    keys = {field.name for part in parts for field in fields(part)}
+    assert {key for key in keys if not re.search(rf"`\[?{key}\]?`", page("settings"))} == set()
+    for name, command in commands.commands.items():
+        row = re.search(rf"^\| `{name}\b.*", page("commands"), re.MULTILINE)[0]
+        flags = {flag for each in command.params for flag in each.opts if flag.startswith("--")}
+        assert {flag for flag in flags if flag not in row} <= {"--config", "--data-dir", "--json"}
+    for module in game, game.carpet, game.gigantik:
+        row = re.findall(rf"^\| `{module.__name__}` \|(.*)", page("architecture"), re.MULTILINE)[-1]
+        assert sorted(re.findall(r"`(\w+)`", row)) == sorted(module.__all__)
+
+
+def test_the_wiring_picture_shows_the_default_pins_and_none_clashes_with_a_panel(tmp_path):
+    assert (ROOT / "docs/pictures/wiring.svg").read_text("utf-8") == wiring_svg()
+    assert [HEADER[pin - 1] for pin in (*SENSOR_WIRES, BUTTONS_GROUND)] == [
+        "3V3",
+        *I2C_PINS,
+        "GND",
+        "GND",
+    ]
+    assert not {HEADER[pin - 1] for pin in wires()} & PANEL_PINS.keys()
+    for settings in Settings(), *map(load_settings, examples("building", "toml", tmp_path)):
+        pins = [pin for pin, _ in replace(settings, screen=Screen("framebuffer")).pin_users()]
+        assert len(pins) == len(set(pins))
