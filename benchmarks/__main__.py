@@ -8,7 +8,17 @@ import platform
 
 from companion.process import keep_libraries_lean
 
-PARTS = ("referee", "field", "games", "throughput", "magnets", "budgets", "memory", "kills")
+PARTS = (
+    "referee",
+    "field",
+    "disturbances",
+    "games",
+    "throughput",
+    "magnets",
+    "budgets",
+    "memory",
+    "kills",
+)
 
 
 def _print(part: str, scale: float) -> None:

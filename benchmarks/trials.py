@@ -74,6 +74,15 @@ def run_table(sensor: Sensor, seed: int, spins: int, practised: bool = True) -> 
     return result
 
 
+def board_deg(bench: Bench, spin: Spin, alignment: tuple[float, bool]) -> float:
+    zero_deg, clockwise = alignment
+    return (
+        (bench.straight_deg(spin.spinner, spin.angle_deg) - zero_deg)
+        * (1 if clockwise else -1)
+        % 360
+    )
+
+
 def _launch(bench: Bench, spinner: Spinner) -> tuple[float, str]:
     """Flick, sometimes after moving the handle. Returns when the flick is over."""
     rng, rotor = bench.rng, bench.rig.rotors[spinner]
@@ -131,12 +140,9 @@ def _trial(
     if not spins:
         return Trial(seed, spinner, kind, rocks, bench.rig.true_deg(spinner), note)
     spin = next((spin for spin in spins if spin.verdict == "fair"), spins[0])
-    zero_deg, clockwise = alignment
-    board_deg = (bench.straight_deg(spinner, spin.angle_deg) - zero_deg) * (1 if clockwise else -1)
+    read_deg = board_deg(bench, spin, alignment)
     chip = bench.rig.angle_chips.get(spinner)
     own_deg = wrap_deg(spin.angle_deg - chip.ideal_deg(rotor.turns)) if chip else None
     latency_s = spin.decided_s - rotor.stopped_s
     true_deg = bench.rig.true_deg(spinner)
-    return Trial(
-        seed, spinner, kind, rocks, true_deg, note, spin, board_deg % 360, own_deg, latency_s
-    )
+    return Trial(seed, spinner, kind, rocks, true_deg, note, spin, read_deg, own_deg, latency_s)

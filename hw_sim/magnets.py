@@ -116,7 +116,7 @@ class FieldAtSensor:
     ) -> None:
         self.mounting = mounting
         self._carpet, self._lamp, self._faults, self._rng = carpet, lamp, faults, rng
-        self._phone_ut = [rng.choice((-1, 1)) * rng.uniform(3, 60) for _ in range(3)]
+        self.phone_ut = [rng.choice((-1, 1)) * rng.uniform(3, 60) for _ in range(3)]
         self._last: tuple[object, Vector] = (None, (0.0, 0.0, 0.0))
         mutual, earth = (torque / mounting.friction_unm for torque in mounting.pulls_unm())
 
@@ -145,10 +145,10 @@ class FieldAtSensor:
     def _suffer(self, field: list[float]) -> list[float]:
         strength = min((self._faults.elapsed_s("phone") or 0.0) / PHONE_LANDS_S, 1.0)
         if self._faults.active("saturation"):
-            strength = 6000 / max(map(abs, self._phone_ut))
+            strength = 6000 / max(map(abs, self.phone_ut))
         if self._faults.take("wild_sample") is not None:
             strength = self._rng.uniform(2, 8)
-        return [axis + strength * phone for axis, phone in zip(field, self._phone_ut, strict=True)]
+        return [axis + strength * phone for axis, phone in zip(field, self.phone_ut, strict=True)]
 
     def _magnets_at(self, time_s: float) -> Vector:
         mounting, lift = self.mounting, self._carpet.lift

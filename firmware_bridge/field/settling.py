@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from firmware_bridge.numeric import bin_means
+from firmware_bridge.numeric import bin_means, running_mean
+from firmware_bridge.referee.flight import MOVING_REV_S, Flight
 from firmware_bridge.spin import Floats
 
 STEP_S = 0.01
 LONGEST_TAIL_S = 1.5
 TAIL_TURNS = 15 / 360
 TAIL_SIGMAS = 8.0
+SLIP_SMOOTHING_STEPS = 5
+SLIP_SIGMAS = 3.0
 
 
 def stop_time_s(times_s: Floats, turns: Floats, noise_turns: float) -> float:
@@ -25,3 +28,15 @@ def stop_time_s(times_s: Floats, turns: Floats, noise_turns: float) -> float:
     shapes -= shapes.mean(axis=1, keepdims=True)
     explained = (shapes @ tail) ** 2 / (shapes**2).sum(axis=1)
     return float(tail_s[1 + int(np.argmax(explained))])
+
+
+def slip_deg(flight: Flight, rest_turns: float, friction_rev_s2: float) -> float:
+    """How far it seemed to move after friction had stopped it, beyond what noise explains.
+
+    A phone or the other spinner can shift the field along the loop, and then only this shows it.
+    """
+    stopped_s = flight.times_s[flight.end] + MOVING_REV_S / friction_rev_s2
+    smooth = running_mean(flight.turns, SLIP_SMOOTHING_STEPS)
+    moved = abs(rest_turns - float(np.interp(stopped_s, flight.times_s, smooth)))
+    noise = SLIP_SIGMAS * flight.step_noise_turns / SLIP_SMOOTHING_STEPS**0.5
+    return 360 * max(moved - noise, 0.0)

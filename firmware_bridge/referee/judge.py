@@ -30,6 +30,7 @@ RESPIN_TURNS = 1.25  # more than this straight before a flick was a spin, caught
 
 GAP_REACH_S = 0.15
 HARMLESS_GAP_S = 0.03
+PATCHY_SHARE = 0.08
 HIDDEN_SPIN_S = 0.5
 
 # How hard a stopped spinner must lean, as a share of its friction, to be worth waiting for.
@@ -155,6 +156,9 @@ def _flicked(flight: Flight) -> bool:
 
 def _gap_near(path: Path, when_s: float | None) -> str | None:
     """A foul that shows only where samples are missing is not held against the player."""
+    missing_s = sum(gap.end_s - gap.begin_s for gap in path.gaps)
+    if missing_s > PATCHY_SHARE * float(path.times_s[-1] - path.times_s[0]):
+        return "gap"
     for gap in path.gaps:
         near = when_s is None or gap.begin_s - GAP_REACH_S < when_s < gap.end_s + GAP_REACH_S
         if near and gap.end_s - gap.begin_s > HARMLESS_GAP_S and (when_s or gap.doubt_turns):

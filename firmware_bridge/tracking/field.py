@@ -11,7 +11,7 @@ from firmware_bridge.field.counter import TurnCounter
 from firmware_bridge.field.fitting import Fit, Motion, fit_loop
 from firmware_bridge.field.learning import PRACTICE_REST_S, path_of
 from firmware_bridge.field.loop import Loop
-from firmware_bridge.field.settling import stop_time_s
+from firmware_bridge.field.settling import slip_deg, stop_time_s
 from firmware_bridge.field.watcher import FieldWatcher
 from firmware_bridge.numeric import rms, running_mean
 from firmware_bridge.referee.judge import Referee, Ruling
@@ -27,6 +27,9 @@ PRECARIOUS_REST_S = 3.0  # noise hides the creep of a spinner that is about to t
 NUDGE_RADII = 0.35
 
 REST_STRAY_SHARE = 0.035
+ROCKING_STRAY_SHARE = 0.012
+LARGEST_SLIP_DEG = 5.0
+SLIP_DOUBT = 2.0  # a disturbance may have begun before the stop, so the slip is only part of it
 
 DOUBT_SIGMAS = 3.5
 LEAST_DOUBT_DEG = 0.45
@@ -156,10 +159,13 @@ class FieldTracker:
         )
         ruling = self._referees[spinner].rule(path, watcher.start_s, finished)
         ruling, lifted = self._weigh_lift(spinner, fit, ruling)
+        excess_ut = max(stray_ut - 2 * rest_noise_ut, 0.0)
+        slipped_deg = self._slip_deg(spinner, ruling, float(turns[-1]), excess_ut)
+        if slipped_deg > LARGEST_SLIP_DEG:
+            ruling = replace(ruling, verdict="unreadable", reason="disturbed")
         if np.ptp(turns) > 1 and not path.flaw:
             self._last_spun = spinner, fit.centre_ut
 
-        excess_ut = max(stray_ut - 2 * rest_noise_ut, 0.0)
         doubt_deg = math.hypot(
             math.degrees(math.hypot(DOUBT_SIGMAS * rest_noise_ut, 2 * excess_ut) / loop.radius_ut),
             DOUBT_SIGMAS * loop.error_deg,
@@ -167,6 +173,7 @@ class FieldTracker:
         )
         # Less than a whole loop pins its centre poorly.
         doubt_deg /= min(max(float(np.ptp(turns)), 0.4), 1.0) ** 3
+        doubt_deg += SLIP_DOUBT * slipped_deg
         spin = ruling.as_spin(spinner, stop_s, self._time_s, rest_turns * 360, doubt_deg)
         noise_deg = math.degrees(self.noise_ut / loop.radius_ut)
         rested_s = float(times_s[-1] - times_s[resting][0])
@@ -176,6 +183,14 @@ class FieldTracker:
             wanted_s = PRECARIOUS_REST_S if ruling.precarious else ROCKING_REST_S
         wait_s = wanted_s - (self._time_s - stop_s) if ruling.verdict == "fair" else 0.0
         return replace(spin, lifted=lifted), wait_s if watcher.still_s < PRECARIOUS_REST_S else 0.0
+
+    def _slip_deg(self, spinner: Spinner, ruling: Ruling, turns: float, stray_ut: float) -> float:
+        """A spinner that rocks may truly move on, but then it stays on its loop."""
+        coast = self._referees[spinner].coast
+        rocked = ruling.may_rock and stray_ut < ROCKING_STRAY_SHARE * self._loops[spinner].radius_ut
+        if ruling.verdict != "fair" or not ruling.flight or not coast or rocked:
+            return 0.0
+        return slip_deg(ruling.flight, turns, coast.friction_rev_s2[0])
 
     def _weigh_lift(self, spinner: Spinner, fit: Fit, ruling: Ruling) -> tuple[Ruling, bool | None]:
         """A carpet that stays down at a speed where it always rose is being held."""

@@ -49,6 +49,21 @@ def test_both_spinners_moving_is_unreadable(table):
     assert {spin.verdict for spin in table.bench.spin("carpet", 5)} == {"unreadable"}
 
 
+def test_a_field_that_slips_along_the_loop_after_the_stop_is_not_believed(table):
+    rig, carpet = table.rig, table.rig.rotors["carpet"]
+    table.flick("carpet")
+    table.bench.run(0.2)
+    while carpet.speed:
+        table.bench.run(0.01)
+    here, on = (
+        rig.field._in_sensor_axes(rig.field.board_field(carpet.turns + slip, 0, 0))
+        for slip in (0, 0.04)
+    )
+    rig.field.phone_ut = [after - before for before, after in zip(here, on, strict=True)]
+    rig.faults.inject("phone", after_s=0.03)
+    assert [spin.verdict for spin in table.bench.run(2)] == ["unreadable"]
+
+
 def test_a_carpet_that_is_held_down_is_refused(table):
     [flown] = table.bench.spin("carpet", 5)
     hands.hold_down(table.rig.rotors["carpet"], table.bench.now_s + 0.3, 6, 4.5)
