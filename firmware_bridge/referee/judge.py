@@ -113,8 +113,8 @@ class Referee:
         if foul is None:
             return fair
         verdict, reason, when_s = foul
-        if excuse := path.blemish or _gap_near(path, when_s):
-            verdict, reason = "unreadable", excuse
+        if path.blemish or _patchy(path, flight) or _gap_near(path, when_s):
+            verdict, reason = "unreadable", path.blemish or "gap"
         return replace(fair, verdict=verdict, reason=reason, may_rock=False)
 
     def _foul(self, flight: Flight, found: Findings) -> tuple[Verdict, str, float | None] | None:
@@ -154,13 +154,17 @@ def _flicked(flight: Flight) -> bool:
     )
 
 
-def _gap_near(path: Path, when_s: float | None) -> str | None:
+def _patchy(path: Path, flight: Flight) -> bool:
+    """Only the flight counts, because a spinner at rest is sampled slowly on purpose."""
+    begin_s, end_s = float(flight.times_s[flight.release]), float(flight.times_s[flight.end])
+    missing_s = sum(gap.end_s - gap.begin_s for gap in path.gaps if begin_s < gap.begin_s < end_s)
+    return missing_s > PATCHY_SHARE * (end_s - begin_s)
+
+
+def _gap_near(path: Path, when_s: float | None) -> bool:
     """A foul that shows only where samples are missing is not held against the player."""
-    missing_s = sum(gap.end_s - gap.begin_s for gap in path.gaps)
-    if missing_s > PATCHY_SHARE * float(path.times_s[-1] - path.times_s[0]):
-        return "gap"
     for gap in path.gaps:
         near = when_s is None or gap.begin_s - GAP_REACH_S < when_s < gap.end_s + GAP_REACH_S
         if near and gap.end_s - gap.begin_s > HARMLESS_GAP_S and (when_s or gap.doubt_turns):
-            return "gap"
-    return None
+            return True
+    return False
