@@ -54,7 +54,7 @@ class _Timed(Window):
         self.running.clear()
 
 
-class _Session:
+class _Companion:
     def __init__(self, stack: ExitStack, folder: Path, sensor: Sensor) -> None:
         self.virtual = virtual = VirtualTable.wired(usual_wirings(sensor), FIRST_SEED)
         store = stack.enter_context(closing(Store(folder)))
@@ -75,8 +75,8 @@ class _Session:
             self.demo.loop.step()
 
 
-def _playing(session: _Session, seconds: float) -> Iterator[Figure]:
-    loop, window, conductor = session.demo.loop, session.window, session.demo.conductor
+def _playing(running: _Companion, seconds: float) -> Iterator[Figure]:
+    loop, window, conductor = running.demo.loop, running.window, running.demo.conductor
     results_s: list[float] = []
     presses_s: list[float] = []
     gaps_s: list[float] = []
@@ -92,13 +92,13 @@ def _playing(session: _Session, seconds: float) -> Iterator[Figure]:
 
     def timed_hear(report: Report) -> None:
         spin = report.spin
-        window.running.append((results_s, session.virtual.rig.rotors[spin.spinner].stopped_s))
+        window.running.append((results_s, running.virtual.rig.rotors[spin.spinner].stopped_s))
         times_s = [sample[0] for sample in report.samples if sample[0] > spin.start_s + 0.03]
         gaps_s.extend(later - earlier for earlier, later in pairwise(times_s))
         hear(report)
 
     loop.controls, conductor.hear = [press], timed_hear  # type: ignore[method-assign]
-    session.run(seconds)
+    running.run(seconds)
     yield Figure(
         f"Rest to result on screen, AS5600, p99 of {len(results_s)}",
         milliseconds(results_s, 99),
@@ -115,11 +115,11 @@ def _playing(session: _Session, seconds: float) -> Iterator[Figure]:
     )
 
 
-def _waiting(session: _Session, sensor: Sensor, seconds: float) -> Figure:
-    while not session.demo.conductor.page.spinner:
-        session.demo.loop.step()
-    session.demo.loop.controls = []
-    session.run(6.0)
+def _waiting(running: _Companion, sensor: Sensor, seconds: float) -> Figure:
+    while not running.demo.conductor.page.spinner:
+        running.demo.loop.step()
+    running.demo.loop.controls = []
+    running.run(6.0)
     simulated_s = [0.0]
 
     def metered(bus: SimBus) -> None:
@@ -133,10 +133,10 @@ def _waiting(session: _Session, sensor: Sensor, seconds: float) -> Figure:
 
         bus.transfer = timed  # type: ignore[method-assign]
 
-    for bus in session.virtual.rig.buses.values():
+    for bus in running.virtual.rig.buses.values():
         metered(bus)
     began_s = time.process_time()
-    session.run(seconds)
+    running.run(seconds)
     total, simulator = (
         100 * each / seconds for each in (time.process_time() - began_s, sum(simulated_s))
     )
@@ -190,10 +190,10 @@ def figures(scale: float) -> Iterator[Figure]:
         folder = Path(name).absolute()
         with ExitStack() as stack:
             yield from _playing(
-                _Session(stack, folder / "played", "as5600"), max(PLAYING_S * scale, 20)
+                _Companion(stack, folder / "played", "as5600"), max(PLAYING_S * scale, 20)
             )
         sensors: tuple[Sensor, ...] = "as5600", "lis3mdl"
         for sensor in sensors:
             with ExitStack() as stack:
-                yield _waiting(_Session(stack, folder / sensor, sensor), sensor, WAITING_S)
+                yield _waiting(_Companion(stack, folder / sensor, sensor), sensor, WAITING_S)
         yield from _starting(folder / "played", folder)

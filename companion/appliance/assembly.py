@@ -1,5 +1,6 @@
 """Opens the parts of a running companion. Each is closed again by the ExitStack it is given."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -47,14 +48,17 @@ def open_display(stack: ExitStack, settings: files.Screen) -> "Display":
     return display
 
 
-def open_speaker(stack: ExitStack, table: Table, places: Places) -> "Speaker":
+def open_speaker(
+    stack: ExitStack, table: Table, places: Places, tell: Callable[[str], None] | None = None
+) -> "Speaker":
+    """`tell` hears of a missing device or voice, in place of the screen."""
     from companion.sound.speaker import Speaker
     from companion.sound.voices import open_voice
 
     speaker = Speaker(
         partial(open_voice, table.settings.sound, places),
         lambda: table.preferences.loudness,
-        lambda trouble: table.notices.append(table.say(f"trouble.{trouble}")),
+        lambda trouble: (tell or table.notices.append)(table.say(f"trouble.{trouble}")),
     )
     return stack.enter_context(closing(speaker))
 

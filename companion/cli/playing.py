@@ -42,10 +42,10 @@ def play(sim: bool, game: str | None, sensor: "Sensor | None", no_sensors: bool)
         return running.run(
             places, start, not no_sensors, game is None or GAMES[game].reads_the_board
         )
-    from companion.simulation import sessions
+    from companion.simulation import by_hand
 
     try:
-        sessions.play(places, load_settings(places.config), sensor, start)
+        by_hand.play(places, load_settings(places.config), sensor, start)
     except NoScreenError:
         common.warn("There is no display, so here is a game that plays itself.")
         _demo(Random().randrange(1000), 3, game or "carpet", sensor, None, "text", saves=False)
@@ -66,9 +66,9 @@ def calibrate(sim: bool, game: str, sensor: "Sensor | None") -> None:
     _refuse_sensor_without_sim(sim, sensor)
     places, plugin = common.places(), GAMES[game]
     if sim:
-        from companion.simulation import sessions
+        from companion.simulation import by_hand
 
-        sessions.play(places, load_settings(places.config), sensor, plugin.teach, teaching=True)
+        by_hand.play(places, load_settings(places.config), sensor, plugin.teach, teaching=True)
     else:
         running.run(places, plugin.teach, needs_sensors=plugin.reads_the_board)
 

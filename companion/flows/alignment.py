@@ -14,6 +14,7 @@ from firmware_bridge.spin import Spinner
 from game.carpet.layout import Layout
 
 ORDER: tuple[Spinner, ...] = ("genie", "carpet")
+ONE_SITTING_S = 6 * 3600
 FIELD_CENTRE_LASTS_S = 25.0  # the background drifts, and only a spin finds the centre again
 
 
@@ -47,10 +48,12 @@ class Pointer:
 
 
 def offer(table: Table) -> Flow[None]:
-    """Once after each start: last week's zero is never trusted silently."""
-    if not table.aligned and _readable(table):
+    """After each start, and on another day: last week's zero is never trusted silently."""
+    now_s = table.station.clock.now()
+    another_day = now_s - table.last_began_s > ONE_SITTING_S and not table.simulated
+    if (another_day or not table.aligned) and _readable(table):
         yield from _ask(table, "realign.offer")
-    table.aligned = True
+    table.aligned, table.last_began_s = True, now_s
 
 
 def suggest(table: Table) -> Flow[None]:

@@ -64,9 +64,11 @@ class Table:
     notices: deque[str] = field(default_factory=deque)
     chores: deque[Callable[[], None]] = field(default_factory=deque)
     taught: dict[Spinner, Taught] = field(init=False)
+    last_began_s: float = field(init=False)
 
     def __post_init__(self) -> None:
         self.use(self.calibration)
+        self.last_began_s = self.station.clock.now()
 
     @property
     def rules(self) -> HouseRules:

@@ -1,8 +1,10 @@
 """The demo in a window, slowed to real time and waiting for the voice."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 
 from companion.appliance import assembly
 from companion.appliance.loop import stop_on_signals
@@ -29,7 +31,10 @@ def watch(stack: ExitStack, demo: Demo, places: Places) -> Iterator[Page]:
     size = table.settings.screen.width, table.settings.screen.height
     window = stack.enter_context(closing(TableWindow(size, demo.virtual, "")))
     loop.screen = screen = Screen(window, RealClock())
-    loop.speaker = speaker = assembly.open_speaker(stack, table, places)
+    # A notice on the screen would take a press, and so change the seed's game.
+    loop.speaker = speaker = assembly.open_speaker(
+        stack, table, places, partial(print, file=sys.stderr)
+    )
     demo.listeners.append(speaker.announce)
 
     def linger(while_: Callable[[], bool]) -> None:

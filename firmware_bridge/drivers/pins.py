@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Callable
 from contextlib import chdir
+from functools import cache
 from importlib import import_module
 from typing import Any, Literal, Protocol
 
@@ -36,11 +37,16 @@ class PinFactory(Protocol):
     def close(self) -> None: ...
 
 
+@cache
+def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="magic-carpet-")
+
+
 def open_factory(library: PinLibrary) -> PinFactory:
     """The named factory or an error. gpiozero's own fall-back would hide why one failed."""
     try:
         # Importing lgpio makes a FIFO in the working directory, which may be read-only.
-        with chdir(os.environ.get("RUNTIME_DIRECTORY") or tempfile.mkdtemp(prefix="magic-carpet-")):
+        with chdir(os.environ.get("RUNTIME_DIRECTORY") or _scratch_folder().name):
             module = import_module(f"gpiozero.pins.{library}")
             factory: PinFactory = getattr(module, _FACTORIES[library])()
     except ImportError as error:

@@ -26,6 +26,7 @@ FASTEST_DEG_S = 40 * 360.0
 LEAD_IN_S = 0.1
 UPKEEP_SAMPLES = 128
 NOISE_SAMPLES = 32
+POINTING_SAMPLES = 10
 
 NUDGE_BANDS = 8.0
 
@@ -214,5 +215,4 @@ class AngleTracker:
     def pointing_deg(self, spinner: Spinner) -> float | None:
         if self.moving or not self._times_s:
             return None
-        first = bisect_left(self._times_s, self._times_s[-1] - REST_S / 2)
-        return float(np.mean(self._angles_deg[first:])) % 360
+        return float(np.mean(self._angles_deg[-POINTING_SAMPLES:])) % 360

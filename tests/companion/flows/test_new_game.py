@@ -54,6 +54,14 @@ def test_a_rematch_takes_two_presses():
     assert [len(hand) for hand in family.state.hands] == [6, 6]
 
 
+def test_a_companion_left_on_overnight_asks_to_realign():
+    family = Family().sit_down()
+    family.menu("home")
+    family.rig.clock.sleep(12 * 3600)
+    family.choose("continue")
+    assert family.page.name == "realign_offer"
+
+
 def test_back_retraces_the_questions():
     family = Family(sensor=None)
     family.choose("new", "carpet", 2, 0, 4)
