@@ -141,6 +141,13 @@ def test_a_stall_at_full_speed_changes_nothing(stall_s):
     assert (stalled.verdict, round(stalled.turns, 1)) == ("fair", round(whole.turns, 1))
 
 
+@pytest.mark.parametrize(("begin_s", "verdict"), [(0.8, "interfered"), (1.15, "unreadable")])
+def test_patchy_samples_excuse_a_foul_only_in_the_flight(begin_s, verdict):
+    grabbed = flick(8, until=6) + ramp(6, 0, 0.04)
+    holes = [(begin_s + n * 0.025, begin_s + n * 0.025 + 0.018) for n in range(8)]
+    assert [spin.verdict for spin in judged(trace(grabbed, holes=holes)[0])] == [verdict]
+
+
 def test_missing_samples_are_never_rest():
     assert [spin.verdict for spin in judged(trace(flick(8), holes=[(1.5, 4.7)])[0])] == [
         "unreadable"
