@@ -13,7 +13,8 @@ from firmware_bridge.tracking.counts import PHASES
 MOST_POINTS = 20_000
 FIRST_STEP_S = 0.01
 FIELD_NOISE_UT = 3.0
-COLOURS = {"fair": "tab:green", "unreadable": "tab:gray", "unfinished": "tab:blue"}
+HANDLED = "only handled"
+COLOURS = {"fair": "tab:green", "unreadable": "tab:gray", "unfinished": "tab:blue", HANDLED: "gold"}
 
 
 class Plot:
@@ -23,7 +24,7 @@ class Plot:
         try:
             from matplotlib.figure import Figure
         except ImportError as error:
-            raise CompanionError('--plot needs matplotlib; install the "plot" extra') from error
+            raise CompanionError("--plot needs matplotlib; run: pip install matplotlib") from error
         self._figure = Figure(figsize=(11, 6), layout="constrained")
         if path.suffix[1:].lower() not in self._figure.canvas.get_supported_filetypes():
             raise CompanionError(f"{path}: --plot needs a picture's name; end it in .png or .svg")
@@ -62,10 +63,11 @@ class Plot:
         above.set_ylabel(f"angle, turns{rough}")
         below.set(ylabel=f"speed, rev/s{rough}", xlabel="seconds")
         for spin in spins:
-            colour, start_s = COLOURS.get(spin.verdict, "tab:red"), spin.start_s - origin_s
+            verdict = spin.verdict if spin.attempt else HANDLED
+            colour, start_s = COLOURS.get(verdict, "tab:red"), spin.start_s - origin_s
             for axes in (above, below):
                 axes.axvspan(start_s, spin.stop_s - origin_s, color=colour, alpha=0.2)
-            label = f" {spin.spinner}: {spin.verdict}"
+            label = f" {spin.spinner}: {verdict}" if spin.spinner_known else f" {verdict}"
             top = above.get_xaxis_transform()
             above.text(start_s, 0.98, label, transform=top, rotation=90, va="top", fontsize=8)
         self._figure.savefig(self._path)
