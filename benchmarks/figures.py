@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-FIRST_SEED = 100_000  # the detectors were tuned on seeds below 1,000
+FIRST_SEED = 200_000  # no seed from here on has been used to tune a detector
 
 
 @dataclass(frozen=True)

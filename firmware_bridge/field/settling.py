@@ -3,39 +3,45 @@
 import numpy as np
 
 from firmware_bridge.numeric import bin_means, running_mean
+from firmware_bridge.referee.coast import Coast
 from firmware_bridge.referee.flight import MOVING_REV_S, Flight
 from firmware_bridge.spin import Floats
 
 STEP_S = 0.01
-LONGEST_TAIL_S = 1.5
+TAIL_S = 0.8  # each side of the last change that stood out from the noise
 TAIL_TURNS = 15 / 360
 TAIL_SIGMAS = 8.0
 SLIP_SMOOTHING_STEPS = 5
 SLIP_SIGMAS = 3.0
+LAZIEST_STOP = 0.6  # friction wanders, and the other magnet pulls
 
 
-def stop_time_s(times_s: Floats, turns: Floats, noise_turns: float) -> float:
+def stop_time_s(times_s: Floats, turns: Floats, noise_turns: float, changed_s: float) -> float:
     """Friction is steady near the end, so the path is half a parabola and then flat."""
-    recent = times_s > times_s[-1] - LONGEST_TAIL_S
+    recent = np.abs(times_s - changed_s) < TAIL_S
+    if not recent.any():
+        return changed_s
     tail_s, tail = bin_means(times_s[recent], turns[recent], STEP_S)
     noise = noise_turns * np.sqrt(len(tail) / np.count_nonzero(recent))
     far = np.flatnonzero(np.abs(tail - tail[-10:].mean()) > TAIL_TURNS + TAIL_SIGMAS * noise)
     first = int(far[-1]) if len(far) else 0
     tail_s, tail = tail_s[first:], tail[first:]
     if len(tail) < 3:
-        return float(times_s[-1])
+        return changed_s
     shapes = np.maximum(tail_s[1:, None] - tail_s[None, :], 0) ** 2
     shapes -= shapes.mean(axis=1, keepdims=True)
     explained = (shapes @ tail) ** 2 / (shapes**2).sum(axis=1)
     return float(tail_s[1 + int(np.argmax(explained))])
 
 
-def slip_deg(flight: Flight, rest_turns: float, friction_rev_s2: float) -> float:
+def slip_deg(flight: Flight, rest_turns: float, coast: Coast) -> float:
     """How far it seemed to move after friction had stopped it, beyond what noise explains.
 
     A phone or the other spinner can shift the field along the loop, and then only this shows it.
     """
-    stopped_s = flight.times_s[flight.end] + MOVING_REV_S / friction_rev_s2
+    friction = coast.friction_rev_s2[0]
+    slowing = LAZIEST_STOP * max(friction - coast.imbalance_rev_s2, friction / 2)
+    stopped_s = flight.times_s[flight.end] + MOVING_REV_S / slowing
     smooth = running_mean(flight.turns, SLIP_SMOOTHING_STEPS)
     moved = abs(rest_turns - float(np.interp(stopped_s, flight.times_s, smooth)))
     noise = SLIP_SIGMAS * flight.step_noise_turns / SLIP_SMOOTHING_STEPS**0.5

@@ -8,6 +8,7 @@ import numpy as np
 
 from firmware_bridge.field import matching
 from firmware_bridge.field.counter import TurnCounter
+from firmware_bridge.field.doubt import rest_doubt_deg
 from firmware_bridge.field.fitting import Fit, Motion, fit_loop
 from firmware_bridge.field.learning import PRACTICE_REST_S, path_of
 from firmware_bridge.field.loop import Loop
@@ -30,10 +31,6 @@ REST_STRAY_SHARE = 0.035
 ROCKING_STRAY_SHARE = 0.012
 LARGEST_SLIP_DEG = 5.0
 SLIP_DOUBT = 2.0  # a disturbance may have begun before the stop, so the slip is only part of it
-
-DOUBT_SIGMAS = 3.5
-LEAST_DOUBT_DEG = 0.45
-LIFT_DOUBT_DEG = 2.2  # the resting loop of a spinner that lifts is seen only as it lands
 
 
 class FieldTracker:
@@ -137,7 +134,7 @@ class FieldTracker:
     def _judge(self, spinner: Spinner, fit: Fit, finished: bool) -> tuple[Spin | None, float]:
         watcher, loop, times_s = self._watcher, fit.loop, fit.motion.times_s
         path = path_of(fit, self.noise_ut)
-        stop_s = stop_time_s(times_s, fit.turns, path.noise_turns)
+        stop_s = stop_time_s(times_s, fit.turns, path.noise_turns, watcher.changed_s)
         stop_s = max(stop_s, watcher.changed_s - RECHECK_S)
         resting = times_s >= min(max(stop_s, watcher.changed_s), times_s[-3])
         rest_turns, stray_ut = loop.locate(
@@ -166,11 +163,7 @@ class FieldTracker:
         if np.ptp(turns) > 1 and not path.flaw:
             self._last_spun = spinner, fit.centre_ut
 
-        doubt_deg = math.hypot(
-            math.degrees(math.hypot(DOUBT_SIGMAS * rest_noise_ut, 2 * excess_ut) / loop.radius_ut),
-            DOUBT_SIGMAS * loop.error_deg,
-            LIFT_DOUBT_DEG if loop.lifts else LEAST_DOUBT_DEG,
-        )
+        doubt_deg = rest_doubt_deg(loop, rest_noise_ut, excess_ut, float(times_s[-1]) - stop_s)
         # Less than a whole loop pins its centre poorly.
         doubt_deg /= min(max(float(np.ptp(turns)), 0.4), 1.0) ** 3
         doubt_deg += SLIP_DOUBT * slipped_deg
@@ -190,7 +183,7 @@ class FieldTracker:
         rocked = ruling.may_rock and stray_ut < ROCKING_STRAY_SHARE * self._loops[spinner].radius_ut
         if ruling.verdict != "fair" or not ruling.flight or not coast or rocked:
             return 0.0
-        return slip_deg(ruling.flight, turns, coast.friction_rev_s2[0])
+        return slip_deg(ruling.flight, turns, coast)
 
     def _weigh_lift(self, spinner: Spinner, fit: Fit, ruling: Ruling) -> tuple[Ruling, bool | None]:
         """A carpet that stays down at a speed where it always rose is being held."""

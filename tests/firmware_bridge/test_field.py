@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 from firmware_bridge.errors import PracticeError
+from firmware_bridge.field.doubt import rest_doubt_deg
+from firmware_bridge.field.settling import stop_time_s
 from firmware_bridge.practice import Source, learn, make_tracker
 from firmware_bridge.referee.judge import Referee
 from firmware_bridge.spin import SPINNERS, wrap_deg
@@ -62,6 +65,19 @@ def test_a_field_that_slips_along_the_loop_after_the_stop_is_not_believed(table)
     rig.field.phone_ut = [after - before for before, after in zip(here, on, strict=True)]
     rig.faults.inject("phone", after_s=0.03)
     assert [spin.verdict for spin in table.bench.run(2)] == ["unreadable"]
+
+
+def test_the_stop_is_still_found_after_a_long_wait():
+    times_s = np.arange(0, 5, 0.003)
+    turns = -0.5 * np.maximum(2 - times_s, 0) ** 2
+    turns += np.random.default_rng(1).normal(0, 0.003, len(times_s))
+    assert stop_time_s(times_s, turns, 0.003, changed_s=1.85) == pytest.approx(2, abs=0.05)
+
+
+def test_a_long_wait_widens_the_doubt_because_the_background_drifts():
+    loop = taught("lis3mdl").spinners["genie"].profile.loop
+    at_once, later = (rest_doubt_deg(loop, 0.03, 0.0, rested_s) for rested_s in (0.2, 3.0))
+    assert at_once < 1 < later
 
 
 def test_a_carpet_that_is_held_down_is_refused(table):
