@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -79,7 +80,7 @@ def _playing(running: _Companion, seconds: float) -> Iterator[Figure]:
     loop, window, conductor = running.demo.loop, running.window, running.demo.conductor
     results_s: list[float] = []
     presses_s: list[float] = []
-    gaps_s: list[float] = []
+    gaps_s = array("f")  # as a list, this record would itself take 5 MB of the memory measured
     [player], hear, polled_s = loop.controls, conductor.hear, window.clock.now()
 
     def press() -> list[Press]:
@@ -99,6 +100,7 @@ def _playing(running: _Companion, seconds: float) -> Iterator[Figure]:
 
     loop.controls, conductor.hear = [press], timed_hear  # type: ignore[method-assign]
     running.run(seconds)
+    memory_mb = resident_mb()
     yield Figure(
         f"Rest to result on screen, AS5600, p99 of {len(results_s)}",
         milliseconds(results_s, 99),
@@ -111,7 +113,7 @@ def _playing(running: _Companion, seconds: float) -> Iterator[Figure]:
         "10 ms",
     )
     yield Figure(
-        "Resident memory while playing, with the simulator", f"{resident_mb():.0f} MB", "80 MB"
+        "Resident memory while playing, with the simulator", f"{memory_mb:.0f} MB", "80 MB"
     )
 
 

@@ -62,13 +62,13 @@ class CountTracker:
         spin = None
         if self.moving and time_s - self._edge_s >= self._wanted_quiet_s:
             spin = self._come_to_rest(time_s)
-        phase = PHASES[2 * int(a) + int(b)]
+        phase = PHASES[(2 if a else 0) + (1 if b else 0)]
         if self._phase < 0:
             self._phase, self._index = phase, index
         step = (phase - self._phase) % 4
         if step or lost:
             self._phase = phase
-            self._step(time_s, step, bool(lost))
+            self._step(time_s, step, lost)
             if self._lingering:
                 spin = self._leave_lingering(*self._lingering, time_s)
         if index != self._index:
@@ -94,7 +94,7 @@ class CountTracker:
             return replace(spin, decided_s=time_s)
         return None
 
-    def _step(self, time_s: float, step: int, lost: bool) -> None:
+    def _step(self, time_s: float, step: int, lost: float) -> None:
         if not self.moving:
             self._begin(time_s, self.count)
         if step == 2 or lost:
@@ -103,7 +103,8 @@ class CountTracker:
         if step & 1:
             self._heading = 2 - step
         self.count += self._heading * (step if step != 3 else 1)
-        self._furthest = max(self._furthest, abs(self.count - self._origin))
+        if (gone := abs(self.count - self._origin)) > self._furthest:
+            self._furthest = gone
         self._edge_s, self._wanted_quiet_s = time_s, self._timeout_s
         if time_s - self._times_s[-1] >= THINNEST_STEP_S:
             self._times_s.append(time_s)
