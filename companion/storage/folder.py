@@ -17,6 +17,7 @@ from companion.storage.schema import DATABASE_FORMAT, format_of, migrate, saves_
 SQLITE_MAGIC = b"SQLite format 3\0"
 CHECKED_AT_START_BYTES = 2_000_000  # a larger file is checked in the background, by the backup
 CHECKPOINT_PAGES = 200
+SMALL_CACHE = "PRAGMA cache_size = -200"  # kB; the system caches the file anyway
 BUSY_TIMEOUT_S = 2.0
 SHARED_WITH_GROUP = 0o660  # the service and whoever logs in over SSH both write here
 UNWRITABLE_CODES = {
@@ -91,7 +92,7 @@ class Folder:
         try:
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA cache_size = -200")  # kB; the system caches the file anyway
+            connection.execute(SMALL_CACHE)
             connection.execute(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
             migrate(connection)
             saves_in(connection)
@@ -165,6 +166,8 @@ class Folder:
         for leftover in self.path.glob(f"{draft.name}*"):
             leftover.unlink()
         with closing(self._read_only()) as source, closing(sqlite3.connect(draft)) as copy:
+            source.execute(SMALL_CACHE)
+            copy.execute(SMALL_CACHE)
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
             _check(copy)
