@@ -22,7 +22,7 @@ lint: $(VENV)/.installed-test $(VENV)/.installed-lint
 	$(BIN)/lint-imports
 
 benchmarks: $(VENV)/.installed
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(PARTS)
 
 pictures: $(VENV)/.installed
 	$(BIN)/python -m tools.pictures
