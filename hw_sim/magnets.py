@@ -159,7 +159,7 @@ class FieldAtSensor:
             self._lamp.turns_at(time_s),
         )
         if self._last[0] != (pose, id(mounting)):
-            self._last = (pose, id(mounting)), self._in_sensor_axes(self.board_field(*pose))
+            self._last = (pose, id(mounting)), self.in_sensor_axes(self.board_field(*pose))
         return self._last[1]
 
     def board_field(self, carpet_turns: float, tilt_rad: float, lamp_turns: float) -> Vector:
@@ -182,7 +182,7 @@ class FieldAtSensor:
             a[2] + b[2] + c[2] + earth[2],
         )
 
-    def _in_sensor_axes(self, field: Vector) -> Vector:
+    def in_sensor_axes(self, field: Vector) -> Vector:
         yaw, tilt = math.radians(self.mounting.yaw_deg), math.radians(self.mounting.tilt_deg)
         x = field[0] * math.cos(yaw) + field[1] * math.sin(yaw)
         level = field[1] * math.cos(yaw) - field[0] * math.sin(yaw)

@@ -59,7 +59,7 @@ def test_a_field_that_slips_along_the_loop_after_the_stop_is_not_believed(table)
     while carpet.speed:
         table.bench.run(0.01)
     here, on = (
-        rig.field._in_sensor_axes(rig.field.board_field(carpet.turns + slip, 0, 0))
+        rig.field.in_sensor_axes(rig.field.board_field(carpet.turns + slip, 0, 0))
         for slip in (0, 0.04)
     )
     rig.field.phone_ut = [after - before for before, after in zip(here, on, strict=True)]
