@@ -16,38 +16,48 @@ from hw_sim.bench import Bench
 from hw_sim.engine.toy import EngineToy
 from hw_sim.rig import Rig, usual_wirings
 
-COPY = FIRST_SEED + 1  # the first that the last release can be taught too
+USUAL_COPY = FIRST_SEED + 1  # the first that the last release can be taught too
+FREE_RUNNING_COPY = FIRST_SEED  # its carpet flies for up to 17 s
 LEAD_S = 0.25
 WEAKEST_TURNS = 3.5  # a flick is aimed roughly, and one that falls short is no fault of the referee
 
 
-def _rig() -> Rig:
-    return Rig(usual_wirings("lis3mdl"), COPY, toy=EngineToy.drawn("ramp", COPY))
+def _rig(copy: int) -> Rig:
+    return Rig(usual_wirings("lis3mdl"), copy, toy=EngineToy.drawn("ramp", copy))
 
 
 @cache
-def practice() -> dict[Spinner, list[Sample]]:
-    bench = Bench(_rig(), COPY)
+def practice(copy: int) -> dict[Spinner, list[Sample]]:
+    bench = Bench(_rig(copy), copy)
     with bench.in_bulk():
         return {each: bench.record_practice(each) for each in SPINNERS}
 
 
 class Tape:
-    def __init__(self, path: Path) -> None:
-        self._rig, self._rng, self._noise = _rig(), Random(COPY), Random(COPY)
+    def __init__(self, path: Path, copy: int) -> None:
+        self._rig, self._rng, self._noise = _rig(copy), Random(copy), Random(copy)
         path.write_bytes(bytes(SLOTS * SLOT_BYTES))
         with path.open("r+b") as file:
             self._slots = mmap.mmap(file.fileno(), 0)
-        self._slot, self._behind_s, self._resting_slots = 0, 0.0, 0
+        self._slot, self._behind_s = 0, 0.0
 
     def wind(self) -> None:
-        """Call often, until it `can_be_left`. After a long pause, it goes on from now."""
-        rig, now_s = self._rig, time.monotonic()
-        assert rig.field
+        """Call often, until it is left."""
+        now_s = time.monotonic()
         if self._slot / RATE_HZ < now_s - 1:
             self._slot = int(now_s * RATE_HZ)
-            self._behind_s = self._slot / RATE_HZ - rig.clock.now()
-        while self._slot < (now_s + LEAD_S) * RATE_HZ:
+            self._behind_s = self._slot / RATE_HZ - self._rig.clock.now()
+        self._write_until(round((now_s + LEAD_S) * RATE_HZ))
+
+    def leave(self) -> None:
+        """Once all is at rest. The tape is a ring, which then plays nothing else."""
+        self._write_until(self._slot + SLOTS)
+        self._slot = 0
+
+    def _write_until(self, last_slot: int) -> None:
+        rig = self._rig
+        assert rig.field
+        while self._slot < last_slot:
             self._slot += 1
             rig.clock.sleep(1 / RATE_HZ)
             field_ut = rig.field.sample(rig.clock.now(), rig.field.axis_skew_s)
@@ -55,12 +65,6 @@ class Tape:
                 round(self._noise.gauss(each, LIS3MDL.NOISE_UT) / UT_PER_CODE) for each in field_ut
             )
             struct.pack_into("<hhh", self._slots, self._slot % SLOTS * SLOT_BYTES, *codes)
-            self._resting_slots = self._resting_slots + 1 if rig.at_rest() else 0
-
-    @property
-    def can_be_left(self) -> bool:
-        """The tape is a ring, which then plays nothing but rest."""
-        return self._resting_slots > SLOTS + RATE_HZ
 
     def flick(self, spinner: Spinner) -> None:
         rotor = self._rig.rotors[spinner]

@@ -1,4 +1,4 @@
-"""Starts the companion, and plays it by keys and flicks while noting how long each answer takes."""
+"""Starts the companion, and plays it by buttons and flicks while noting how long each answer takes."""
 
 import json
 import os
@@ -18,27 +18,32 @@ from random import Random
 from typing import Any
 
 from benchmarks.real_time.household import add_photos
-from benchmarks.real_time.tape import Tape, practice
+from benchmarks.real_time.tape import USUAL_COPY, Tape, practice
 
 GUEST, TREE = Path(__file__).with_name("guest"), Path(__file__).parents[2]
-SETTINGS = '[carpet]\nsensor = "lis3mdl"\n[genie]\nsensor = "lis3mdl"\n[gpio]\nbuttons = false\n'
+SETTINGS = '[carpet]\nsensor = "lis3mdl"\n[genie]\nsensor = "lis3mdl"\n'
 LANGUAGE = os.environ.get("BENCHMARK_LANGUAGE", "de")
 WITH_A_PAGE = "--phone", "--port", "0", "--listen", "127.0.0.1"
 SKIPPED_PAGES = "realign_offer", "briefing", "teach_offer"
 LISTENS_EVERY = 3  # this family waits for the voice before every third spin
-VOICE_S, PAUSE_S, LESSON_S = 2.2, 0.5, 3.0
+VOICE_S, PAUSE_S, LESSON_S, LAST_ROLL_S = 2.2, 0.5, 3.0, 2.5
 PATIENCE_S, LONGEST_SPIN_S, STARTING_S = 6.0, 30.0, 120.0
+BETWEEN_PRESSES_S = 0.15, 0.2
 STARTS = 5
 
 
 @dataclass
 class Timings:
-    """`between_frames_s` is by what was moving, and `slow_steps` has seconds and a name."""
+    """`sure_s` is the part of each of `results_s` that passed before the rest was believed.
+
+    `between_frames_s` is by what was moving, and `slow_steps` has seconds and a name.
+    """
 
     verdicts: list[str] = field(default_factory=list)
     gaps_ms: list[float] = field(default_factory=list)
     lasted_s: list[float] = field(default_factory=list)
     results_s: list[float] = field(default_factory=list)
+    sure_s: list[float] = field(default_factory=list)
     watched_s: list[float] = field(default_factory=list)
     presses_s: list[float] = field(default_factory=list)
     speech_s: list[float] = field(default_factory=list)
@@ -53,9 +58,9 @@ class TimedPlay:
     An earlier release has no photos, and speaks English.
     """
 
-    def __init__(self, folder: Path, python: Path, tree: Path) -> None:
+    def __init__(self, folder: Path, python: Path, tree: Path, copy: int) -> None:
         self.data, self._python, self._tree = folder / "data", python, tree
-        self.tape, self.printed = Tape(folder / "tape"), list[str]()
+        self.tape, self.printed = Tape(folder / "tape", copy), list[str]()
         self.timings = Timings()
         self._rng, self._events, self._unread = Random(1), list[dict[str, Any]](), b""
         self._page: dict[str, Any] = {}
@@ -64,7 +69,7 @@ class TimedPlay:
         if tree == TREE:
             add_photos(self.data)
         (folder / "settings.toml").write_text(SETTINGS)
-        (folder / "practice.json").write_text(json.dumps(practice()))
+        (folder / "practice.json").write_text(json.dumps(practice(copy)))
         self._environment = {
             **os.environ,
             "PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}",
@@ -156,11 +161,11 @@ class TimedPlay:
             case "slow":
                 self.timings.slow_steps.append((event["took_s"], event["step"]))
 
-    def _press(self, key: str) -> None:
+    def _press(self, button: str) -> None:
         assert self._process.stdin
-        self.pause(PAUSE_S * (key == "RETURN") + self._rng.uniform(0.05, 0.07))
+        self.pause(PAUSE_S * (button == "ok") + self._rng.uniform(*BETWEEN_PRESSES_S))
         pressed_s = time.monotonic()
-        self._process.stdin.write(f"{key}\n".encode())
+        self._process.stdin.write(f"{button}\n".encode())
         if frame := self._next("frame", PATIENCE_S, lambda each: each["at_s"] > pressed_s):
             self.timings.presses_s.append(frame["at_s"] - pressed_s)
             self.timings.frames_s.append(frame["at_s"])
@@ -179,8 +184,11 @@ class TimedPlay:
         timings.lasted_s.append(spin["lasted_s"])
         frame, stopped_s = self._next("frame", PATIENCE_S), self.tape.stopped_s
         if frame and stopped_s and spin["verdict"] == "fair":
-            results_s = timings.watched_s if spin["was_watched"] else timings.results_s
-            results_s.append(frame["at_s"] - stopped_s)
+            if spin["was_watched"]:
+                timings.watched_s.append(frame["at_s"] - stopped_s)
+            else:
+                timings.results_s.append(frame["at_s"] - stopped_s)
+                timings.sure_s.append(spin["decided_s"] - stopped_s)
             timings.frames_s.append(frame["at_s"])
             if spin["was_quiet"] and (self._spoken_s > spin["at_s"] or self._next("speech", 3.0)):
                 timings.speech_s.append(self._spoken_s - spin["at_s"])
@@ -191,10 +199,11 @@ class TimedPlay:
         while not self._page["spinner"]:
             self.pause(LESSON_S * self._page["is_lesson"])
             if self._page["options"] > 1:
-                for key in ["RIGHT"] if self._page["name"] in SKIPPED_PAGES else ["RIGHT", "LEFT"]:
-                    self._press(key)
+                self._press("right")
+                if self._page["name"] not in SKIPPED_PAGES:
+                    self._press("left")
             if not self._page["spinner"]:
-                self._press("RETURN")
+                self._press("ok")
 
     def play(self, spins: int) -> None:
         """The tape can then be left."""
@@ -202,8 +211,8 @@ class TimedPlay:
         while len(self.timings.verdicts) < wanted:
             self.to_a_spin()
             self._spin()
-        while not self.tape.can_be_left:
-            self.pause(PAUSE_S)
+        self.pause(LAST_ROLL_S)
+        self.tape.leave()
 
     def take_timings(self) -> Timings:
         taken, self.timings = self.timings, Timings()
@@ -248,7 +257,9 @@ class TimedPlay:
 
 
 @contextmanager
-def timed_play(python: Path = Path(sys.executable), tree: Path = TREE) -> Iterator[TimedPlay]:
+def timed_play(
+    python: Path = Path(sys.executable), tree: Path = TREE, copy: int = USUAL_COPY
+) -> Iterator[TimedPlay]:
     # Not under /tmp, which may be in memory and so make saving look quicker than it is.
     with tempfile.TemporaryDirectory(dir=".", prefix=".benchmark-") as name:
-        yield TimedPlay(Path(name).absolute(), python, tree)
+        yield TimedPlay(Path(name).absolute(), python, tree, copy)

@@ -1,11 +1,11 @@
-"""The `magic-carpet` command, which also prints when things happen and takes keys as lines."""
+"""The `magic-carpet` command as on a Pi. It prints when things happen, and takes buttons as lines."""
 
 import json
 import sys
 import threading
 import time
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 from companion.process import keep_libraries_lean
@@ -13,6 +13,7 @@ from companion.process import keep_libraries_lean
 SETTLED_S = 0.1  # sampling speeds up once a flick has been noticed
 WATCHED_S = 0.75  # only a spinner that may rock is waited for as long as this
 SLOW_S = 0.01
+BOUNCES, BOUNCE_S, HELD_S = 2, 0.0003, 0.08
 
 
 def _note(kind: str, **facts: object) -> None:
@@ -43,11 +44,31 @@ def _time(owner: Any, name: str, step: Callable[[], str]) -> None:
     setattr(owner, name, call)
 
 
-def _press_keys(pygame: Any) -> None:
+def _press_buttons(pins: dict[Any, Any]) -> None:
     for line in sys.stdin:
-        key = getattr(pygame, f"K_{line.strip()}")
-        for kind in pygame.KEYDOWN, pygame.KEYUP:
-            pygame.event.post(pygame.event.Event(kind, key=key))
+        pin = pins[line.strip()]
+        for drive, undo in permutations([pin.drive_low, pin.drive_high]):
+            for bounce in [drive, undo] * BOUNCES:
+                bounce()
+                time.sleep(BOUNCE_S)
+            drive()
+            time.sleep(HELD_S * (drive == pin.drive_low))
+
+
+def _pose_as_a_pi() -> None:
+    """It has buttons on its pins, and a screen with no desktop."""
+    from gpiozero.pins.mock import MockFactory
+
+    from companion.files.settings import Gpio
+    from companion.screen import plugged, window
+    from firmware_bridge.live.wiring import RealPorts
+
+    header = MockFactory()
+    RealPorts.pin_factory = lambda _: header  # type: ignore[assignment,method-assign]
+    pins = {name: header.pin(number) for name, number in Gpio().button_pins.items()}
+    threading.Thread(target=_press_buttons, args=[pins], daemon=True).start()
+    plugged.on_a_desktop = bool
+    _after(window.Window, "__init__", lambda made, *_: setattr(made, "whole_screen", True))
 
 
 class Watcher:
@@ -83,6 +104,7 @@ class Watcher:
             verdict=spin.verdict,
             gaps_ms=[round(1000 * (later - earlier), 1) for earlier, later in pairwise(times_s)],
             lasted_s=spin.stop_s - spin.start_s,
+            decided_s=spin.decided_s,
             was_watched=spin.decided_s - spin.stop_s > WATCHED_S,
             was_quiet=not self.speaker.busy,
         )
@@ -90,8 +112,7 @@ class Watcher:
 
 def main() -> None:
     keep_libraries_lean()
-    import pygame
-
+    _pose_as_a_pi()
     from companion import cli
     from companion.appliance.phone_switch import PhoneSwitch
     from companion.dialogue.conductor import Conductor
@@ -117,7 +138,6 @@ def main() -> None:
     _time(Conductor, "_advance", lambda: f"going on from {watcher.page and watcher.page.name}")
     _time(screen.Screen, "refresh", lambda: f"drawing {watcher.page.name}")
     _time(PhoneSwitch, "show", lambda: f"sending {watcher.page.name} to the tablet")
-    threading.Thread(target=_press_keys, args=[pygame], daemon=True).start()
     cli.main()
 
 
