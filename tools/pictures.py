@@ -144,7 +144,9 @@ def _checking() -> None:
         companion.devices.data_folder = places.data
         speaker = assembly.open_speaker(stack, companion, places)
         assembly.open_display(stack, settings.screen, companion.devices, virtual.station.clock)
-        buttons = assembly.open_buttons(stack, settings.gpio, companion.devices, virtual.rig)
+        buttons = assembly.open_buttons(
+            stack, settings.gpio, companion.devices, virtual.rig, virtual.station.wake
+        )
         loop = EventLoop(companion, check_up(companion, Sender(companion.choices)))
         loop.controls.append(buttons)
         conductor = loop.conductor

@@ -1,4 +1,4 @@
-"""Starts the companion, and plays it by buttons and flicks while noting how long each answer takes."""
+"""Starts the companion, plays it by buttons and flicks, and notes how long each answer takes."""
 
 import json
 import os

@@ -228,13 +228,13 @@ def open_phone(
 
 
 def open_buttons(
-    stack: ExitStack, settings: files.Gpio, devices: Devices, ports: Ports
+    stack: ExitStack, settings: files.Gpio, devices: Devices, ports: Ports, wake: Callable[[], None]
 ) -> Controls:
     slot = Slot(
         "buttons",
         ports.clock,
         partial(nodes, Path("/dev"), "gpiochip*"),
-        lambda: Buttons(ports.pin_factory(), settings.button_pins),
+        lambda: Buttons(ports.pin_factory(), settings.button_pins, ports.clock, wake),
     )
     devices.add(stack.enter_context(closing(slot)))
     return lambda: [Press(name, down) for name, down in slot.use(Buttons.changes) or ()]

@@ -65,14 +65,15 @@ class EventLoop:
             if not can_say(spoken.get(name, name), language)
         }
 
-    def step(self) -> None:
+    def step(self, patience_s: float = PERIOD_S) -> None:
+        """Waits so long for a spin, and then does whatever is due."""
         try:
-            self._step()
+            self._step(patience_s)
         except Exception as error:  # noqa: BLE001 - the flow explains it, or raises it again
             self.conductor.fail(error)
 
-    def _step(self) -> None:
-        reports = self._station.wait(PERIOD_S)
+    def _step(self, patience_s: float) -> None:
+        reports = self._station.wait(patience_s)
         self.companion.spinners.follow_sensors()
         for report in reports:
             self.conductor.hear(report)
@@ -154,13 +155,15 @@ class EventLoop:
         if not asleep:  # a press in the dark only wakes the screen
             self.conductor.handle(action)
 
-    def run(self, stopping: threading.Event) -> None:
+    def run(
+        self, stopping: threading.Event, patience_s: Callable[[], float] = lambda: PERIOD_S
+    ) -> None:
         """A dead sensor still returns errors, and so is no reason for systemd to restart."""
         station = self._station
         screen = self.companion.devices.slots.get("screen")
         watchdog, status = Watchdog(station.clock), Status()
         while not (self.stopped or self.conductor.finished or stopping.is_set()):
-            self.step()
+            self.step(patience_s())
             status.show(self.conductor.page.name, screen.fault if screen else None)
             if station.is_alive():
                 watchdog.feed()

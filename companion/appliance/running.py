@@ -10,6 +10,7 @@ from companion.appliance.assembly import PhoneWish
 from companion.appliance.early_screen import EarlyScreen
 from companion.appliance.event_loop import EventLoop, stop_on_signals
 from companion.appliance.notify import Watchdog, under_systemd
+from companion.appliance.pacing import Pacer
 from companion.appliance.service_stops import looking_out
 from companion.dialogue.page import Flow
 from companion.errors import CompanionError
@@ -74,7 +75,7 @@ def run(
                     loop = assemble(stack, places, companion, ports, start, phone, lit)
                     loop.lookout = lookout
                     gc.freeze()  # or each full collection would walk all that has been imported
-                    return loop.run(stopping)
+                    return loop.run(stopping, Pacer(loop).patience_s)
             watchdog.feed()
             stopping.wait(RETRY_S)
     return None
@@ -136,12 +137,13 @@ def assemble(
 ) -> EventLoop:
     """The service starts without a screen and waits for one. By hand, only a phone can stand in."""
     settings, devices, controls = companion.choices.settings, companion.devices, []
+    station = companion.spinners.station
     display = assembly.open_display(stack, settings.screen, devices, ports.clock, lit)
     if display.screen.fault and not (under_systemd() or phone):
         raise display.screen.fault
     if settings.gpio.buttons:
-        controls.append(assembly.open_buttons(stack, settings.gpio, devices, ports))
-        if _has_no_hardware(companion.spinners.station) and not under_systemd():
+        controls.append(assembly.open_buttons(stack, settings.gpio, devices, ports, station.wake))
+        if _has_no_hardware(station) and not under_systemd():
             devices.slots.pop("buttons").is_expected = False  # a laptop has no pins either
     speaker = assembly.open_speaker(stack, companion, places)
     flow = guarded(companion, boot(companion, start(companion)), start)

@@ -48,9 +48,10 @@ class Stage:
     def shape(self, svg: str, place: Place, turned_deg: float = 0.0) -> None:
         self.canvas.shape(svg, self.box(place), turned_deg)
 
-    def backdrop(self, svg: str) -> None:
-        """In the stage's own units."""
-        self.canvas.shape(svg, self._box)
+    def backdrop(self, svg: str, left: float, right: float) -> None:
+        """In the stage's own units. It lies between `left` and `right`, and only that is drawn."""
+        strip = self._box.part(left / WIDTH, 0, (right - left) / WIDTH, 1)
+        self.canvas.shape(f'<g transform="translate({-left} 0)">{svg}</g>', strip)
 
     def share(self, begin: float, end: float) -> float:
         """How much of this part of the round has passed."""

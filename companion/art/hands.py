@@ -54,6 +54,7 @@ PINCHING = Pose(
     ),
     (19, 72),
 )
+DOT = disc(50, 50, 45, MIST)
 BURST = "".join(
     f'<path d="M50 4V17" stroke="{(GOLD, TEAL)[n % 2]}" stroke-width="4" '
     f'transform="rotate({n * 36} 50 50)"/>'
@@ -80,14 +81,12 @@ class Carry(NamedTuple):
     to: Place
 
 
-def _trail(carry: Carry, arc: float) -> str:
+def _trail(stage: Stage, carry: Carry, arc: float) -> None:
     (x, y), to = carry.start, carry.to
     count = max(round(math.hypot(to.x - x, to.y - y) / 9), 2)
-    shares = (n / count for n in range(1, count))
-    return "".join(
-        disc(x + (to.x - x) * s, y + (to.y - y) * s - arc * math.sin(math.pi * s), 1.3, MIST)
-        for s in shares
-    )
+    for share in (n / count for n in range(1, count)):
+        lift = arc * math.sin(math.pi * share)
+        stage.shape(DOT, Place(x + (to.x - x) * share, y + (to.y - y) * share - lift, 2.9))
 
 
 def carry_out(stage: Stage, carries: Sequence[Carry], until: float = 1.0, arc: float = 10) -> None:
@@ -98,7 +97,7 @@ def carry_out(stage: Stage, carries: Sequence[Carry], until: float = 1.0, arc: f
         begin, to = number * span, carry.to
         lifted, placed = begin + 0.25 * span, begin + 0.72 * span
         if begin <= stage.time < begin + span and (stage.time < placed or len(carries) == 1):
-            stage.backdrop(_trail(carry, arc))
+            _trail(stage, carry, arc)
         if placed <= stage.time < begin + span:
             burst(stage, to)
         x, y = stage.along((lifted, carry.start), (placed, to[:2]), arc=arc)
@@ -152,7 +151,7 @@ def flicking(
             at = 50 + across * cos - down * sin, 50 + across * sin + down * cos
             stage.put(rider, wheel.within(*at, side))
         if stage.time < 0.45:
-            stage.backdrop(swish)
+            stage.backdrop(swish, 140, 160)
         away, ready, past = (166, 52), (122, 40), (128, 72)
         stops = (0, away), (0.16, ready), (0.28, ready), (0.35, past), (0.5, away)
         hand(stage, POINTING_LEFT, stage.along(*stops), 58)

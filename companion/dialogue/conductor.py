@@ -135,6 +135,10 @@ class Conductor:
         """Someone is at the table, so this is no long silence."""
         self._stirred_s = self._clock.now()
 
+    @property
+    def calm_for_s(self) -> float:
+        return self._clock.now() - self._stirred_s
+
     def _prompt(self) -> Words:
         page = self.page
         return (page.title, page.body) if page.speech is None else page.speech

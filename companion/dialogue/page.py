@@ -84,6 +84,7 @@ class Page:
     shows `how` to do what is asked, and offers the `tips`. A picture of buttons will be
     touched, so one that `picture_chooses` stands for the first option. One that is for
     `browsing` is sent a `Glance` at each move of the glow, and its title belongs to that option.
+    The page that is `following` is drawn ahead.
     """
 
     name: str
@@ -117,6 +118,7 @@ class Page:
     how: Picture | None = None
     tips: Callable[[], Iterable[Tip]] = tuple
     browsing: bool = False
+    following: "Page | None" = None
 
 
 @dataclass(frozen=True)

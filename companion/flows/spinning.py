@@ -77,19 +77,22 @@ def _call_in_words(sitting: Sitting, call: SpinCall) -> Words:
     return call.title, "" if experience.times(who, kind) else call.hint
 
 
-def _by_sensor(sitting: Sitting, call: SpinCall, page: Page, spinner: Spinner) -> Flow[None]:
-    spinners = sitting.companion.spinners
-    spinners.station.expect(request_for(sitting, spinner, sitting.match.state.turn))
-    waiting = replace(
+def awaiting(sitting: Sitting, call: SpinCall, page: Page) -> Page:
+    return replace(
         page,
         name="spin",
         title=call.title,
         speech=_call_in_words(sitting, call),
         picture=call.picture,
         how=call.how,
-        spinner=spinner,
-        until=spinners.going_blind(spinner),
+        spinner=call.spinner,
     )
+
+
+def _by_sensor(sitting: Sitting, call: SpinCall, page: Page, spinner: Spinner) -> Flow[None]:
+    spinners = sitting.companion.spinners
+    spinners.station.expect(request_for(sitting, spinner, sitting.match.state.turn))
+    waiting = replace(awaiting(sitting, call, page), until=spinners.going_blind(spinner))
     while isinstance(reply := (yield _with_help(sitting, waiting)), Report):
         if reading := (yield from counted(sitting, spinner, reply, sitting.match.state.turn)):
             return (yield from settle(sitting, call, page, reading))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.dialogue.page import Flow, Signal, as_grown_up, unless, watched
+from companion.dialogue.page import Flow, Page, Signal, as_grown_up, unless, watched
 from companion.flows import computer_turn, ending, menu, spinning
 from companion.flows.notices import show_notices
 from companion.flows.playing_ahead import listening
@@ -45,10 +45,14 @@ def _step(sitting: Sitting) -> Flow[str | None]:
     )
 
 
+def table_page(sitting: Sitting) -> Page:
+    return replace(sitting.page(), can_go_back=False, reminder=say("remind"))
+
+
 def _turn(sitting: Sitting) -> Flow[str | None]:
     yield from show_notices(sitting.companion)
     yield from coach.show_waiting(sitting)
-    page = replace(sitting.page(), can_go_back=False, reminder=say("remind"))
+    page = table_page(sitting)
     if call := sitting.call():
         yield from spinning.take_spin(sitting, call, page)
     elif decision := sitting.match.decision():

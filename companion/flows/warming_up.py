@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.dialogue.page import Flow, News
+from companion.dialogue.page import Flow, News, Page
 from companion.dialogue.prompts import option
 from companion.flows.spinning import request_for
 from companion.play.plugin import Lesson
@@ -20,18 +20,19 @@ def warm_up(sitting: Sitting) -> Flow[None]:
         if lessons and is_new and player not in match.computers:
             if not (is_unseen := bool(spinners.fault("carpet"))):
                 spinners.station.expect(request_for(sitting, "carpet", player))
-            if not (yield from _fly(lessons[0], is_unseen)):
+            if not (yield from _fly(lessons[0], is_unseen, coach.ticked(lessons[1]))):
                 return
             yield from coach.show(lessons[1])
 
 
-def _fly(lesson: Lesson, is_unseen: bool) -> Flow[bool]:
+def _fly(lesson: Lesson, is_unseen: bool, following: Page) -> Flow[bool]:
     """Until a fair flight, or the tick if no sensor sees it. False if they would rather begin."""
     page = replace(
         coach.page_of(lesson, "warm_up"),
         options=[*[coach.DONE] * is_unseen, option(False, "coach.skip", "skip")],
         spinner=None if is_unseen else "carpet",
         can_go_back=False,
+        following=following,
     )
     while isinstance(reply := (yield page), Report):
         spin, page = reply.spin, replace(page, speech="")

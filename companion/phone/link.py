@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, cast
@@ -25,8 +25,8 @@ class Link:
     Raises OSError. Once it `is_broken`, close it and make another.
     """
 
-    def __init__(self) -> None:
-        self.is_broken = False
+    def __init__(self, on_message: Callable[[], None]) -> None:
+        self.is_broken, self._on_message = False, on_message
         self._stack = ExitStack()
         self._inbox: queue.Queue[FromServer] = queue.Queue(MOST_AT_ONCE)
         self._outbox: queue.Queue[bytearray | None] = queue.Queue(MOST_WAITING)
@@ -58,6 +58,7 @@ class Link:
         with stream:
             for message in messages.unpacked(stream, FromServer):
                 self._inbox.put(message)
+                self._on_message()
                 del message  # it may be an upload, and the next may be long in coming
         self.is_broken = True
 

@@ -64,7 +64,7 @@ class PhoneService:
         settings: PhoneSettings,
         toy: Toy | None,
     ) -> None:
-        self.link = Link()
+        self.link = Link(companion.spinners.station.wake)
         self.failure = ""
         self._companion, self._conductor = companion, conductor
         self._guests, self._toy = guests, toy

@@ -1,7 +1,7 @@
 """The speaker, screen and buttons, as far as flows may ask about them or set them up."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
@@ -36,6 +36,12 @@ class Voices(Protocol):
 class TouchScreen(Protocol):
     size: tuple[int, int]
     contacts: deque[Contact]
+
+    @property
+    def is_heard(self) -> bool:
+        """Whether every touch and key calls whatever `on_input` was given."""
+
+    def on_input(self, call: Callable[[], None]) -> None: ...
 
     @property
     def resistive_panel(self) -> str | None: ...

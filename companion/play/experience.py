@@ -1,9 +1,10 @@
 """What each player has met before. It is read from their games, and so is stored nowhere else."""
 
+import copy
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from companion.play.match import Match
 from companion.play.plugin import Game, Lesson
@@ -25,6 +26,11 @@ class Experience:
         for match in () if complete else matches:
             for place in range(len(match.moves)):
                 self.gain(match, place)
+
+    def imagined(self) -> Self:
+        other = copy.copy(self)
+        other._times = self._times.copy()
+        return other
 
     def times(self, player_id: str, kind: object) -> int:
         return FAMILIAR_AFTER if self._complete else self._times[player_id, kind]

@@ -1,12 +1,13 @@
 """A game in progress: its log of moves, folded into states, and saved at every change."""
 
+import copy
 import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from random import Random
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 from companion.family.player import COMPUTER_IDS, ids_in
 from companion.storage.saved import Reading, SavedGame
@@ -60,6 +61,14 @@ class Match(Generic[StateT]):
         self._made: Counter[tuple[type, int]] = Counter()
         for line in saved.moves:
             self._fold(self.rules.read_move(line))
+
+    def imagined(self) -> Self:
+        """A copy to try moves on, which is never saved."""
+        other = copy.copy(self)
+        other.saved = replace(self.saved, moves=[*self.saved.moves], undone=[])
+        other.states, other.moves, other.events = [*self.states], [*self.moves], [*self.events]
+        other._made, other._save = self._made.copy(), lambda _: None
+        return other
 
     @property
     def state(self) -> StateT:

@@ -1,10 +1,11 @@
 """The family at one game: making a move, and telling it."""
 
+import copy
 import math
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from companion.art.symbols import icon
 from companion.dialogue.page import UNDONE, Age, News, Page
@@ -85,6 +86,13 @@ class Sitting:
         self.is_over = False
         self.record_turns = companion.store.longest_flight()
         self.take_up_names()
+
+    def imagined(self) -> Self:
+        """A copy to `play` moves on, which changes nothing real."""
+        other = copy.copy(self)
+        other.match, other.experience = self.match.imagined(), self.experience.imagined()
+        other.lessons = self.lessons.copy()
+        return other
 
     @property
     def stamp(self) -> str:

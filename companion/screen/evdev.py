@@ -1,7 +1,10 @@
 """The kernel's input devices, which is how a screen without a desktop is touched and typed on."""
 
 import os
+import select
 import struct
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,13 +33,44 @@ class InputDevice:
     def has_axis(self, code: int) -> bool:
         return bool(self.axes >> code & 1)
 
-    def open(self) -> int:
+    def open(self, listener: "Listener") -> int:
         try:
-            return os.open(self.path, os.O_RDONLY | os.O_NONBLOCK)
+            file = os.open(self.path, os.O_RDONLY | os.O_NONBLOCK)
         except OSError as error:
             denied = isinstance(error, PermissionError)
             remedy = "Join the input group." if denied else "Check its cable, and [screen]."
             raise HardwareError("no_input", f"{self.path}: {error.strerror}", remedy) from error
+        listener.listen_to(file)
+        return file
+
+
+class Listener:
+    """Calls `on_event`, on a thread of its own, when a device has new events. It reads none."""
+
+    def __init__(self) -> None:
+        self.on_event: Callable[[], None] = lambda: None
+        self._files: select.epoll | None = None
+
+    def listen_to(self, file: int) -> None:
+        """Until that is closed."""
+        if not self._files:
+            self._files, self._closing = select.epoll(), os.eventfd(0)
+            self._files.register(self._closing, select.EPOLLIN)
+            arguments = self._files, self._closing
+            threading.Thread(target=self._run, args=arguments, name="input", daemon=True).start()
+        with suppress(PermissionError):  # a plain file, which has no events to wait for
+            self._files.register(file, select.EPOLLIN | select.EPOLLET)
+
+    def _run(self, files: "select.epoll", closing: int) -> None:
+        with files:
+            while closing not in dict(files.poll()):
+                self.on_event()
+        os.close(closing)
+
+    def close(self) -> None:
+        if self._files:
+            self._files = None
+            os.eventfd_write(self._closing, 1)
 
 
 def plugged_in(root: Path) -> dict[str, int]:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from companion.dialogue.inputs import Button, Press
-from companion.screen.evdev import EV_KEY, InputDevice, input_devices, read_events
+from companion.screen.evdev import EV_KEY, InputDevice, Listener, input_devices, read_events
 
 # The codes are those of linux/input-event-codes.h, which name places and not letters.
 KEY_ESC, KEY_BACKSPACE, KEY_R, KEY_ENTER, KEY_M, KEY_KPENTER = 1, 14, 19, 28, 50, 96
@@ -26,11 +26,11 @@ AUTO_REPEAT = 2
 class Keyboards:
     """All of them as one, since a Pi lists each HDMI port's remote control as a keyboard too."""
 
-    def __init__(self, devices: list[InputDevice]) -> None:
+    def __init__(self, devices: list[InputDevice], listener: Listener) -> None:
         self._files = []
         with ExitStack() as stack:
             for device in devices:
-                self._files.append(device.open())
+                self._files.append(device.open(listener))
                 stack.callback(os.close, self._files[-1])
             self._stack = stack.pop_all()
 
@@ -46,6 +46,6 @@ class Keyboards:
         self._stack.close()
 
 
-def open_keyboards(root: Path) -> Keyboards | None:
+def open_keyboards(root: Path, listener: Listener) -> Keyboards | None:
     devices = [device for device in input_devices(root) if any(map(device.has_key, KEYS))]
-    return Keyboards(devices) if devices else None
+    return Keyboards(devices, listener) if devices else None

@@ -108,5 +108,6 @@ def _drawn(
     whole_width = max(math.ceil(widest), x + across) - min(x, 0)
     sheet = pygame.Surface((whole_width, 2 * half), pygame.SRCALPHA, 32)
     ink = pygame.image.frombuffer(dots, (stride, down), "RGBA")
+    ink.set_alpha(None)  # it is copied, which is far quicker than blending it with nothing
     sheet.blit(ink, (max(x, 0), half + y - middle))
     return sheet

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -47,10 +48,12 @@ class PluggedDisplay:
         self, settings: ScreenSettings, memory: DeviceMemory, clock: Clock, root: Path = Path("/")
     ) -> None:
         self._settings, self.memory, self._root = settings, memory, root
-        inputs = partial(evdev.plugged_in, root)
+        inputs, self._listener = partial(evdev.plugged_in, root), evdev.Listener()
         self.screen: Slot[Window | Framebuffer] = Slot("screen", clock, self._look, self._open)
         self.touch = Slot("touch", clock, lambda: (inputs(), self._beside_panel), self._open_touch)
-        self.keyboard = Slot("keyboard", clock, inputs, partial(open_keyboards, root))
+        self.keyboard = Slot(
+            "keyboard", clock, inputs, partial(open_keyboards, root, self._listener)
+        )
         self.contacts: deque[Contact] = deque(maxlen=KEPT_CONTACTS)
         self.size: tuple[int, int] = SMALLEST
         self._rotate_deg = 0
@@ -102,7 +105,7 @@ class PluggedDisplay:
         panels = find_touch_panels(self._settings, self._root)
         if self._beside_panel and not self._settings.touch_device:
             panels = [panel for panel in panels if not is_resistive(panel)]
-        return TouchPanel(panels[0], self._settings) if panels else None
+        return TouchPanel(panels[0], self._settings, self._listener) if panels else None
 
     def show(self, frame: pygame.Surface) -> None:
         self._frame, self._painted = frame, False
@@ -139,6 +142,13 @@ class PluggedDisplay:
         ]
 
     @property
+    def is_heard(self) -> bool:
+        return not self._windowed
+
+    def on_input(self, call: Callable[[], None]) -> None:
+        self._listener.on_event = call
+
+    @property
     def resistive_panel(self) -> str | None:
         """The name of a panel that needs calibrating, while its crosses could be seen."""
         panel = self.touch.device
@@ -150,3 +160,4 @@ class PluggedDisplay:
     def close(self) -> None:
         for slot in self.touch, self.keyboard, self.screen:
             slot.close()
+        self._listener.close()

@@ -1,13 +1,16 @@
 """Keeps a display showing a view, and turns touches into presses and taps."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import pygame
 
 from companion.dialogue.inputs import Finger, Input, Press, Quit, Tap
-from companion.dialogue.view import View
+from companion.dialogue.page import Page
+from companion.dialogue.view import View, Whirl
 from companion.screen.layout import draw_page
 from companion.screen.surface_canvas import SurfaceCanvas
 from companion.screen.tiles import Spot
@@ -15,7 +18,7 @@ from companion.wording import Wording
 from firmware_bridge.clock import Clock
 
 DIMMED = "#3c3c3c"
-FRAME_S = 0.05  # mere motion is drawn no more often than this
+FRAME_S = 0.03  # mere motion is drawn no more often than this
 
 
 class Display(Protocol):
@@ -40,9 +43,10 @@ class Screen:
         self.spots: list[Spot] = []
         self._clock = clock
         self._dim_after_s = dim_after_s or math.inf
-        self._stirred_s = self._appeared_s = self._drawn_s = clock.now()
+        self._stirred_s = self._appeared_s = self._frame_s = clock.now()
         self._appearance: float | None = None
         self._drawn: object = None
+        self._whirl: Whirl | None = None
         self._touched: Press | None = None
 
     @property
@@ -52,6 +56,12 @@ class Screen:
     def wake(self) -> None:
         self._stirred_s = self._clock.now()
 
+    @property
+    def next_frame_s(self) -> float:
+        """Infinite while nothing moves."""
+        is_moving = self.canvas.animating or (self._whirl and not self._whirl.settling)
+        return self._frame_s + FRAME_S if is_moving else math.inf
+
     def refresh(self, view: View) -> None:
         now_s = self._clock.now()
         if self._appearance != view.shown_s:
@@ -59,11 +69,14 @@ class Screen:
             self.wake()
         if self.canvas.size != self.display.size:
             self.canvas = SurfaceCanvas(self.display.size, self.canvas.wording)
-        wanted = view, self.dimmed, self.display.size, self.canvas.wording.code
-        is_moving = self.canvas.animating and now_s - self._drawn_s >= FRAME_S
-        if wanted == self._drawn and not is_moving:
+        canvas, still = self.canvas, replace(view, whirl=None) if view.whirl else view
+        wanted = still, bool(view.whirl), self.dimmed, self.display.size, canvas.wording.code
+        if wanted == self._drawn and now_s < self._frame_s + FRAME_S:
             return
-        self._drawn, self._drawn_s, canvas = wanted, now_s, self.canvas
+        self._frame_s = now_s
+        if wanted == self._drawn and view.whirl == self._whirl and not canvas.animating:
+            return
+        self._drawn, self._whirl = wanted, view.whirl
         canvas.spell(view.emblems)
         canvas.album = view.album
         canvas.begin(now_s, now_s - self._appeared_s)
@@ -71,6 +84,12 @@ class Screen:
         if self.dimmed:
             canvas.wash(DIMMED, pygame.BLEND_RGB_MULT)
         self.display.show(canvas.frame())
+
+    def rehearse(self, pages: Iterable[Page]) -> Iterator[None]:
+        """Each step is short, and leaves less to do if one of these pages comes."""
+        for page in pages:
+            yield
+            yield from self.canvas.rehearse(partial(_draw_plainly, page))
 
     def poll(self) -> list[Press | Tap | Quit]:
         actions = (self._meaning(e) if isinstance(e, Finger) else e for e in self.display.poll())
@@ -84,3 +103,7 @@ class Screen:
         action = next((action for box, action in self.spots if box.contains(*place)), None)
         self._touched = action if isinstance(action, Press) else None
         return action or Press("repeat", down=False)  # which wakes the screen and does no more
+
+
+def _draw_plainly(page: Page, canvas: SurfaceCanvas) -> None:
+    draw_page(canvas, canvas.box, page, page.focus)

@@ -1,10 +1,8 @@
 """The canvas on a pygame surface. Every shape is rasterised once, smoothly, and then reused."""
 
-import io
+import copy
 import math
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from pathlib import Path
 
 import pygame
@@ -16,6 +14,7 @@ from companion.art.symbols import disc
 from companion.screen.lettering import ALIGNMENTS, lettered
 from companion.screen.repainting import Repainter, Stroke
 from companion.screen.shaping import can_draw
+from companion.screen.sprites import Sprites, cut_out, rasterised
 from companion.screen.timing import Timed
 from companion.wording import Wording, Words
 
@@ -23,8 +22,6 @@ SMALLEST = 320, 240
 SMALLEST_TEXT = 9
 BORDER = 2
 TURNING_MARGIN = 8  # pixels that rotozoom may add to a sprite's diagonal
-CACHED_SCREENFULS = 3
-MOST_SPRITES = 400
 
 
 class SurfaceCanvas(Timed):
@@ -38,23 +35,12 @@ class SurfaceCanvas(Timed):
         self.scale = min(size[0] / SMALLEST[0], size[1] / SMALLEST[1])
         self.box = Box(0, 0, size[0] / self.scale, size[1] / self.scale)
         self._stand_ins: list[tuple[str, str]] = []
-        self._sprites: OrderedDict[Hashable, pygame.Surface] = OrderedDict()
-        self._spare_pixels = CACHED_SCREENFULS * size[0] * size[1]
+        self._sprites = Sprites(size)
 
     def spell(self, emblems: Mapping[str, str]) -> None:
         """`emblems` has what to call each player whose name turns out to be in no font."""
         longest_first = sorted(emblems, key=len, reverse=True)
         self._stand_ins = [(name, emblems[name]) for name in longest_first if not can_draw(name)]
-
-    def _sprite(self, key: Hashable, make: Callable[[], pygame.Surface]) -> pygame.Surface:
-        if key in self._sprites:
-            self._sprites.move_to_end(key)
-            return self._sprites[key]
-        sprite = self._sprites[key] = make()
-        self._spare_pixels -= math.prod(sprite.get_size())
-        while self._spare_pixels < 0 or len(self._sprites) > MOST_SPRITES:
-            self._spare_pixels += math.prod(self._sprites.popitem(last=False)[1].get_size())
-        return sprite
 
     def _pixels(self, box: Box) -> tuple[int, int]:
         return max(round(box.width * self.scale), 1), max(round(box.height * self.scale), 1)
@@ -69,6 +55,16 @@ class SurfaceCanvas(Timed):
         self._repainter.repaint(strokes)
         return self._surface
 
+    def rehearse(self, draw: Callable[["SurfaceCanvas"], object]) -> Iterator[None]:
+        """Makes, one at each step, the sprites that a first frame will need. It shows nothing."""
+        scrap = copy.copy(self)
+        scrap._surface = pygame.Surface((1, 1), 0, 32)
+        scrap.begin(0.0, 0.0)
+        draw(scrap)
+        for stroke in scrap._strokes:
+            yield
+            stroke.paint()
+
     def _area(self, size: tuple[int, int], box: Box, across: float = 0.5) -> pygame.Rect:
         x = (box.x + box.width * across) * self.scale - size[0] * across
         return pygame.Rect((round(x), round(box.centre[1] * self.scale - size[1] / 2)), size)
@@ -76,23 +72,24 @@ class SurfaceCanvas(Timed):
     def _note(self, look: Hashable, area: pygame.Rect, paint: Callable[[], object]) -> None:
         self._strokes.append(Stroke((look, *area), area, paint))
 
-    def _shape_sprite(self, svg: str, size: tuple[int, int]) -> pygame.Surface:
-        return self._sprite((svg, size), lambda: _rasterised(svg, size))
-
     def wash(self, colour: str, blend: int = 0) -> None:
         whole = self._surface.get_rect()
         self._note((colour, blend), whole, lambda: self._surface.fill(colour, whole, blend))
 
     def shape(self, svg: str, box: Box, turned_deg: float = 0.0) -> None:
         size, turned_deg = self._pixels(box), turned_deg % 360
-        sweep = math.ceil(math.hypot(*size)) + TURNING_MARGIN
+        is_background = size == self.size and not self._strokes
 
         def paint() -> None:
-            sprite = self._shape_sprite(svg, size)
+            sprites = self._sprites
+            sprite = (
+                sprites.background(svg) if is_background else sprites.get(rasterised, svg, size)
+            )
             if turned_deg:
                 sprite = pygame.transform.rotozoom(sprite, -turned_deg, 1.0)
             self._surface.blit(sprite, self._area(sprite.get_size(), box))
 
+        sweep = math.ceil(math.hypot(*size)) + TURNING_MARGIN
         area = self._area((sweep, sweep) if turned_deg else size, box)
         self._note((svg, box, turned_deg), area, paint)
 
@@ -111,7 +108,7 @@ class SurfaceCanvas(Timed):
         edge = min(max(round(BORDER * self.scale), 1), (corner + 2) // 3) if border else 0
         ring = disc(50, 50, 50, border) if border else ""
         svg = ring + disc(50, 50, 50 - 50 * edge / corner, fill)
-        round_sprite = self._shape_sprite(svg, (2 * corner, 2 * corner))
+        round_sprite = self._sprites.get(rasterised, svg, (2 * corner, 2 * corner))
         for x, left in (whole.left, 0), (whole.right - corner, corner):
             for y, top in (whole.top, 0), (whole.bottom - corner, corner):
                 self._surface.blit(round_sprite, (x, y), (left, top, corner, corner))
@@ -122,9 +119,7 @@ class SurfaceCanvas(Timed):
     def photo(self, file: Path, box: Box, rounding: float) -> None:
         look = file, self._pixels(box), rounding
         area = self._area(self._pixels(box), box)
-        self._note(
-            look, area, lambda: self._surface.blit(self._sprite(look, lambda: _cut(*look)), area)
-        )
+        self._note(look, area, lambda: self._surface.blit(self._sprites.get(cut_out, *look), area))
 
     def text(
         self, words: Words, box: Box, size: float, colour: str = SAND, align: Align = "centre"
@@ -133,7 +128,7 @@ class SurfaceCanvas(Timed):
         for name, emblem in self._stand_ins:
             text = text.replace(self.wording(name), self.wording(emblem))
         details = (text, self._pixels(box), pixels, colour, align, self.wording.is_right_to_left)
-        sprite = self._sprite(details, lambda: lettered(*details))
+        sprite = self._sprites.get(lettered, *details)
         area = self._area(sprite.get_size(), box, ALIGNMENTS[align])
         self._note(details, area, lambda: self._surface.blit(sprite, area))
 
@@ -142,25 +137,3 @@ def type_sizes(size: float, scale: float = 1.0) -> range:
     """In pixels, from the smallest that it may shrink to."""
     tallest = max(round(size * scale), 4)
     return range(min(round(SMALLEST_TEXT * scale), tallest), tallest + 1)
-
-
-def _cut(file: Path, size: tuple[int, int], rounding: float) -> pygame.Surface:
-    """One that has just been removed leaves its frame empty."""
-    outline = f'<rect width="100" height="100" rx="{100 * rounding}" fill="#fff"/>'
-    sprite = _rasterised(outline, size)
-    with suppress(OSError, pygame.error):
-        scaled = pygame.transform.smoothscale(pygame.image.load(file), size)
-        sprite.blit(scaled, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-    return sprite
-
-
-def _rasterised(svg: str, size: tuple[int, int]) -> pygame.Surface:
-    document = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}">'
-        f'<g transform="scale({size[1] / 100})" fill="none" stroke-linecap="round" '
-        f'stroke-linejoin="round">{svg}</g></svg>'
-    )
-    # Copied into the screen's own channel order, which blits several times faster.
-    sprite = pygame.Surface(size, pygame.SRCALPHA, 32)
-    sprite.blit(pygame.image.load(io.BytesIO(document.encode()), "shape.svg"), (0, 0))
-    return sprite

@@ -10,7 +10,7 @@ from companion.dialogue.inputs import Contact
 from companion.files.devices import Point, TouchMap
 from companion.files.settings import ScreenSettings
 from companion.screen import evdev
-from companion.screen.evdev import EV_ABS, EV_KEY, EV_SYN, InputDevice
+from companion.screen.evdev import EV_ABS, EV_KEY, EV_SYN, InputDevice, Listener
 
 ABS_X, ABS_Y, ABS_MT_POSITION_X, ABS_MT_POSITION_Y = 0x00, 0x01, 0x35, 0x36
 AXES = {ABS_X: 0, ABS_Y: 1, ABS_MT_POSITION_X: 0, ABS_MT_POSITION_Y: 1}
@@ -42,9 +42,9 @@ def is_resistive(device: InputDevice) -> bool:
 
 
 class TouchPanel:
-    def __init__(self, device: InputDevice, settings: ScreenSettings) -> None:
+    def __init__(self, device: InputDevice, settings: ScreenSettings, listener: Listener) -> None:
         self.name, self.resistive = device.name, is_resistive(device)
-        self._file = device.open()
+        self._file = device.open(listener)
         (x, x_span), (y, y_span) = self._axis(ABS_X), self._axis(ABS_Y)
         self.uncalibrated = _map_by_settings(self.name, x_span, y_span, settings)
         self._place = [x, y]

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from companion.appliance import assembly
 from companion.appliance.assembly import PhoneWish
 from companion.appliance.event_loop import PERIOD_S, Controls, EventLoop, stop_on_signals
+from companion.appliance.pacing import Pacer
 from companion.appliance.running import Start
 from companion.errors import NoScreenError
 from companion.files.places import Places
@@ -52,7 +53,7 @@ def play(
         flow = guarded(companion, asked_first(companion, start(companion)), start)
         loop = stack.enter_context(closing(EventLoop(companion, flow, speaker)))
         loop.speaker = speaker
-        loop.controls += [_pacer(speed)] if speed else []
+        loop.controls += [_metronome(speed)] if speed else []
         if window:
             window.awaited = lambda: loop.conductor.page.spinner
             window.game = lambda: companion.match.rules.name if companion.match else None
@@ -60,10 +61,10 @@ def play(
                 window, station.clock, companion.choices.wording, settings.screen.dim_after_s
             )
         assembly.open_phone(loop, places, phone, TableOnAPage(virtual))
-        loop.run(stopping)
+        loop.run(stopping, (lambda: PERIOD_S) if speed else Pacer(loop).patience_s)
 
 
-def _pacer(speed: float) -> Controls:
+def _metronome(speed: float) -> Controls:
     due_s = time.monotonic()
 
     def wait() -> tuple[()]:

@@ -8,7 +8,7 @@ from companion.art.animation import Place
 from companion.art.hands import Carry, carrying, pressed
 from companion.art.players import EMBLEMS, pawn, portrait
 from companion.art.symbols import icon
-from companion.dialogue.page import Flow, Page, Tip, choose
+from companion.dialogue.page import Flow, Option, Page, Tip, choose
 from companion.dialogue.prompts import option
 from companion.play.computers import for_helpers, helpers_in
 from companion.play.match import Match
@@ -46,9 +46,13 @@ def pick_a_pawn(player: tuple[int, str]) -> Lesson:
     return Lesson("pawn", picture, values, emblem)
 
 
-def show(lesson: Lesson, **changes: Any) -> Flow[object]:
+def ticked(lesson: Lesson) -> Page:
     """It waits for the tick, however long hands take and whether or not it is heard."""
-    return choose(replace(page_of(lesson), can_go_back=False, **changes), [DONE])
+    return replace(page_of(lesson), options=[DONE], can_go_back=False)
+
+
+def show(lesson: Lesson, **changes: Any) -> Flow[object]:
+    return choose(replace(ticked(lesson), **changes), [DONE])
 
 
 def show_waiting(sitting: Sitting) -> Flow[None]:
@@ -68,13 +72,18 @@ def show_waiting(sitting: Sitting) -> Flow[None]:
 def step_by_step(lessons: Sequence[Lesson], name: str = "briefing") -> Flow[bool]:
     """Each waits until it has been done. False if the family goes back from the first."""
     skip, place = option(len(lessons), "coach.skip", "skip"), 0
-    while 0 <= place < len(lessons):
-        page, done = page_of(lessons[place], name), DONE
-        if lessons[place] is PICKING:
-            page = replace(page, picture=None, shows_how=False)
-            done = replace(done, picture=PICKING.picture, captioned=False)
-        place += (yield from choose(page, [done, skip])) or -1
+    pages = [_step(lesson, name, skip) for lesson in lessons]
+    while 0 <= place < len(pages):
+        page = replace(pages[place], following=next(iter(pages[place + 1 :]), None))
+        place += (yield from choose(page, page.options)) or -1
     return place > 0
+
+
+def _step(lesson: Lesson, name: str, skip: Option[int]) -> Page:
+    if lesson is not PICKING:
+        return replace(page_of(lesson, name), options=[DONE, skip])
+    done = replace(DONE, picture=PICKING.picture, captioned=False)
+    return replace(page_of(lesson, name), options=[done, skip], picture=None, shows_how=False)
 
 
 def tips(game: Game[Any], match: Match[Any]) -> Iterator[Tip]:

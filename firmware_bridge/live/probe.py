@@ -38,9 +38,13 @@ class Probe:
     """`take` may run on a sampling thread; the rest is safe to use from another."""
 
     def __init__(
-        self, sensor: OpenSensor, clock: Clock, new_tracker: Callable[[Source], Tracker]
+        self,
+        sensor: OpenSensor,
+        clock: Clock,
+        new_tracker: Callable[[Source], Tracker],
+        on_motion: Callable[[], None] = lambda: None,
     ) -> None:
-        wiring = sensor.wiring
+        wiring, self._on_motion = sensor.wiring, on_motion
         self.source = Source(SAMPLE_KINDS[wiring.sensor], sensor.spinners, wiring.counts_per_turn)
         self.tracker = new_tracker(self.source)
         self.taps: tuple[deque[Sample], ...] = ()
@@ -84,9 +88,12 @@ class Probe:
             tap.extend(samples)
         report, tracker = None, self.tracker
         try:
+            was_moving = tracker.moving
             for sample in samples:
                 if (spin := tracker.feed(sample)) and (report is None or spin.attempt):
                     report = Report(spin, self.source, self._samples_since(spin.start_s))
+            if tracker.moving and not was_moving:
+                self._on_motion()
         except Exception as error:  # noqa: BLE001 - it is reported, and sampling goes on
             self._replace_tracker(error)
         return report

@@ -35,6 +35,8 @@ class Sampler(Protocol[T]):
     def wait(self, timeout_s: float) -> list[T]:
         """What the tasks have made since the last call, waiting up to `timeout_s` for it."""
 
+    def wake(self) -> None: ...
+
     def is_alive(self) -> bool:
         """Whether reads keep returning, even if only with errors."""
 
@@ -82,6 +84,9 @@ class VirtualSampler(Generic[T]):
         self._clock.sleep(max(deadline_s - self._clock.now(), 0.0))
         return []
 
+    def wake(self) -> None:
+        """Nobody sleeps on virtual time."""
+
     def is_alive(self) -> bool:
         return True
 
@@ -122,6 +127,9 @@ class ThreadedSampler(Generic[T]):
         if self._ready.wait(timeout_s):
             self._ready.clear()
         return [self._made.popleft() for _ in range(len(self._made))]
+
+    def wake(self) -> None:
+        self._ready.set()
 
     def is_alive(self) -> bool:
         now_s = self._clock.now()

@@ -47,6 +47,9 @@ class Sampling(Protocol[T]):
     def wait(self, timeout_s: float) -> list[T]:
         """What the listeners have made since the last call, waiting up to `timeout_s` for it."""
 
+    def wake(self) -> None:
+        """From any thread: ends a `wait` on real time."""
+
     def is_alive(self) -> bool:
         """False if only a restart of this process can bring sampling back."""
 
@@ -70,6 +73,7 @@ class Sensors(Generic[T]):
         self.unopened: Mapping[Spinner, HardwareError] = {}
         self._ports, self._clock, self._listen = ports, ports.clock, listen
         self._hints, self._mishaps = hints, Mishaps()
+        self._is_woken = False
         self._opened_as: dict[Spinner, Wiring] = {}
         self._sought: dict[int, list[Spinner]] = defaultdict(list)
         for spinner in SPINNERS:
@@ -208,9 +212,14 @@ class Sensors(Generic[T]):
             made = self._sampler.wait(step_s := min(timeout_s, MUSTER_EVERY_S))
             for reader in self.each_reader():
                 reader.count_wait(step_s)
-            if made or timeout_s <= MUSTER_EVERY_S:
+            if made or self._is_woken or timeout_s <= MUSTER_EVERY_S:
+                self._is_woken = False
                 return made
             timeout_s = max(deadline_s - self._clock.now(), 0.0)
+
+    def wake(self) -> None:
+        self._is_woken = True
+        self._sampler.wake()
 
     def is_alive(self) -> bool:
         return self._sampler.is_alive()

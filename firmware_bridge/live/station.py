@@ -38,7 +38,8 @@ class Station:
 
     `sampling` is `Sensors` for this process, or `SamplingProcess` for one of its own. `sources`
     has each spinner whose sensor has been opened. None ever leaves it, and it changes only within
-    `wait`, by being replaced. `wirings`, `found` and `unopened` are as in `Sampling`.
+    `wait`, by being replaced. `wirings`, `found` and `unopened` are as in `Sampling`. One that
+    `wakes_for_motion` also ends a `wait` when a spinner begins to move.
     """
 
     def __init__(
@@ -53,15 +54,20 @@ class Station:
         self.profiles: Mapping[Spinner, Profile] = {}
         self.probes: dict[Spinner, Probe] = {}
         self.sources: Mapping[Spinner, Source] = {}
+        self.wakes_for_motion = False
         self._asked, self._hints, self._has_threads = wirings, hints, False
         self._open = partial(sampling, wirings, ports, self._listen)
         self._sampling = self._open(hints)
 
     def _listen(self, sensor: OpenSensor) -> Probe:
-        probe = Probe(sensor, self.clock, self._new_tracker)
+        probe = Probe(sensor, self.clock, self._new_tracker, self._notice_motion)
         self.probes = self.probes | dict.fromkeys(sensor.spinners, probe)
         self.sources = {spinner: each.source for spinner, each in self.probes.items()}
         return probe
+
+    def _notice_motion(self) -> None:
+        if self.wakes_for_motion:
+            self.wake()
 
     def _new_tracker(self, source: Source) -> Tracker:
         return make_tracker(source, self.profiles, self.referees)
@@ -133,6 +139,10 @@ class Station:
 
     def wait(self, timeout_s: float) -> list[Report]:
         return self._sampling.wait(timeout_s)
+
+    def wake(self) -> None:
+        """From any thread: ends the `wait` that is under way on real time, or else the next."""
+        self._sampling.wake()
 
     def is_alive(self) -> bool:
         return self._sampling.is_alive()

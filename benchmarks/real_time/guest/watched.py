@@ -1,10 +1,11 @@
-"""The `magic-carpet` command as on a Pi. It prints when things happen, and takes buttons as lines."""
+"""The `magic-carpet` command as on a Pi. It says when things happen, and takes presses as lines."""
 
 import json
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import pairwise, permutations
 from typing import Any
 
@@ -79,8 +80,9 @@ class Watcher:
         self._shown: tuple[Any, int] = None, 0
         self._drawn_s: list[float] = []
 
-    def drawing(self, _: Any, __: Any, page: Any, focus: int, whirl: Any, *more: Any) -> None:
-        moving = "flight" if whirl else "lesson" if getattr(page, "shows_how", False) else ""
+    def drawing(self, view: Any) -> None:
+        page, focus = view.page, view.focus
+        moving = "flight" if view.whirl else "lesson" if getattr(page, "shows_how", False) else ""
         if moving != self._moving or page is not self.page:
             if between_s := [later - earlier for earlier, later in pairwise(self._drawn_s)]:
                 _note("motion", of=self._moving, between_s=between_s)
@@ -121,7 +123,7 @@ def main() -> None:
     from firmware_bridge.live.probe import Probe
     from firmware_bridge.live.station import Station
 
-    watcher, wait = Watcher(), Station.wait
+    watcher, wait, refresh = Watcher(), Station.wait, screen.Screen.refresh
 
     def waiting(station: Station, timeout_s: float) -> Any:
         for report in (reports := wait(station, timeout_s)):
@@ -129,8 +131,12 @@ def main() -> None:
                 watcher.judged(report)
         return reports
 
+    def refreshing(showing: screen.Screen, view: Any) -> None:
+        watcher.drawing(view)
+        refresh(showing, view)
+
     Station.wait = waiting  # type: ignore[assignment,method-assign]
-    _after(screen, "draw_page", watcher.drawing)
+    screen.Screen.refresh = refreshing  # type: ignore[assignment,method-assign]
     _after(window.Window, "show", watcher.shown)
     _after(speaker.Speaker, "__init__", lambda made, *_: setattr(watcher, "speaker", made))
     _after(mixer.Mixer, "speak", lambda *_: _note("speech"))
@@ -138,6 +144,10 @@ def main() -> None:
     _time(Conductor, "_advance", lambda: f"going on from {watcher.page and watcher.page.name}")
     _time(screen.Screen, "refresh", lambda: f"drawing {watcher.page.name}")
     _time(PhoneSwitch, "show", lambda: f"sending {watcher.page.name} to the tablet")
+    with suppress(ImportError):  # the last release draws nothing ahead
+        from companion.appliance.pacing import Pacer
+
+        _time(Pacer, "patience_s", lambda: f"drawing ahead of {watcher.page.name}")
     cli.main()
 
 

@@ -177,7 +177,7 @@ def tassels(riders: Riders, numbers: tuple[int, int] = (3, 4)) -> Picture:
     places = {"left": Place(80, 19, 38), "right": Place(140, 19, 38)}
 
     def draw(stage: Stage) -> None:
-        stage.backdrop(f'<path d="M110 2V98" stroke="{GLOW}" stroke-width="2"/>')
+        stage.backdrop(f'<path d="M110 2V98" stroke="{GLOW}" stroke-width="2"/>', 108, 112)
         landed = stage.share(0, 0.2) == 1
         lit: Side = "left" if stage.time < 0.6 else "right"
         for side, number, way in zip(SIDES, numbers, (-1, 1), strict=True):
@@ -197,7 +197,9 @@ def _follow(stage: Stage, side: Side, way: int, number: int, emblems: Sequence[i
         f'<rect x="{left}" y="1.5" width="104" height="97" rx="9" fill="{SIDE_COLOURS[side]}" '
         f'fill-opacity=".16" stroke="{SIDE_COLOURS[side]}" stroke-width="2"/>'
         f'<path d="M{110 + 55 * way} 19H{110 + 66 * way}l{-4 * way} -4m0 8l{4 * way} -4" '
-        f'stroke="{SAND}" stroke-width="2.5"/>'
+        f'stroke="{SAND}" stroke-width="2.5"/>',
+        left - 2,
+        left + 106,
     )
     stage.put(card(number), Place(110 + 86 * way, 24, 38))
     for row, emblem in enumerate(emblems):

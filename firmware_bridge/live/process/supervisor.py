@@ -39,6 +39,7 @@ STOPPED = HardwareError(
     "If this stays, please report it, with the log.",
 )
 _MAIN = "from firmware_bridge.live.process.child import main; main()"
+_WAKE: Delivery = []  # among the replies, and told from them by identity
 
 
 class _Child:
@@ -138,15 +139,23 @@ class SamplingProcess(Generic[T]):
         deadline_s, made = self._clock.now() + timeout_s, list[T]()
         while True:
             self._supervise()
-            left_s = 0.0 if made else max(deadline_s - self._clock.now(), 0.0)
+            now_s = self._clock.now()
+            left_s = 0.0 if made else max(deadline_s - now_s, 0.0)
             try:
                 reply = self._child.replies.get(timeout=(step_s := min(left_s, HEARTBEAT_S)))
             except queue.Empty:
                 self._count_silence(step_s)
                 if step_s == left_s:
                     return made
+                continue
+            if reply is _WAKE:
+                self._count_silence(min(self._clock.now() - now_s, step_s))
+                deadline_s = now_s
             else:
                 made += self._take(reply)
+
+    def wake(self) -> None:
+        self._child.replies.put(_WAKE)
 
     def _supervise(self) -> None:
         if not self._running and self._clock.now() - self._started_s >= RESTART_EVERY_S:

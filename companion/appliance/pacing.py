@@ -1,0 +1,67 @@
+"""On real time, decides how long the loop may sleep, and has spare time put to use."""
+
+import logging
+import math
+from collections.abc import Iterator
+
+from companion.appliance.event_loop import PERIOD_S, EventLoop
+from companion.flows.foresight import likely_pages
+from firmware_bridge.drivers.buttons import Buttons
+
+DOZE_S = 0.25
+DOZES_AFTER_S = 2.0  # longer than a button has to be held
+
+
+class Pacer:
+    """The loop dozes only if every input would wake it. A desktop's window has to be asked."""
+
+    def __init__(self, loop: EventLoop) -> None:
+        self._loop, self._display = loop, loop.companion.devices.display
+        self._station = loop.companion.spinners.station
+        self._foreseen_at = -1.0
+        self._rehearsal: Iterator[None] = iter(())
+        self._station.wakes_for_motion = True
+        if self._display:
+            self._display.on_input(self._station.wake)
+
+    def patience_s(self) -> float:
+        """Call before each step."""
+        screen, buttons, now_s = self._loop.screen, self._buttons(), self._station.clock.now()
+        frame_s = screen.next_frame_s if screen else math.inf
+        due_s = min(frame_s, buttons.due_s if buttons else math.inf)
+        if due_s > now_s and self._rehearse():
+            return 0.0
+        is_paced = frame_s < math.inf and self._is_woken(buttons)
+        longest_s = DOZE_S if is_paced or self._may_doze(buttons) else PERIOD_S
+        return max(min(due_s - now_s, longest_s), 0.0)
+
+    def _buttons(self) -> Buttons[object] | None:
+        slot = self._loop.companion.devices.slots.get("buttons")
+        return slot.device if slot else None
+
+    def _is_woken(self, buttons: Buttons[object] | None) -> bool:
+        """By every input that there is."""
+        is_heard = not buttons or buttons.are_heard
+        return is_heard and bool(self._display and self._display.is_heard)
+
+    def _may_doze(self, buttons: Buttons[object] | None) -> bool:
+        """Only while the family is waited for. Any other page is waiting for work or the clock."""
+        loop, page = self._loop, self._loop.conductor.page
+        return (
+            bool(page.options or page.spinner)
+            and loop.conductor.calm_for_s > DOZES_AFTER_S
+            and not (loop.narrator.is_speaking or loop.companion.chores)
+            and self._is_woken(buttons)
+        )
+
+    def _rehearse(self) -> bool:
+        """Takes one short step towards the pages that may come next, if any step is left."""
+        loop, conductor = self._loop, self._loop.conductor
+        if loop.screen and self._foreseen_at != conductor.shown_s:
+            self._foreseen_at = conductor.shown_s
+            self._rehearsal = loop.screen.rehearse(likely_pages(loop.companion, conductor.page))
+        try:
+            return any(True for _ in self._rehearsal)
+        except Exception:
+            logging.getLogger(__name__).exception("A page could not be drawn ahead")
+            return False
