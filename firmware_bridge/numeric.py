@@ -42,6 +42,12 @@ def median(values: Floats) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
+def percentile(values: Floats, percent: float) -> float:
+    """The same as numpy's, whose first use loads numpy.ma and would hold the first spin up."""
+    place = percent / 100 * (len(values) - 1)
+    return float(np.interp(place, np.arange(len(values)), np.sort(values)))
+
+
 def robust_sigma(residuals: Floats) -> float:
     return MAD_TO_SIGMA * median(np.abs(residuals))
 

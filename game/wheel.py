@@ -1,8 +1,10 @@
 """A ring of spaces of any order and width: the lamp's dial, or the scenes of the board."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
 
@@ -62,14 +64,18 @@ class Wheel(Generic[LabelT]):
     @property
     def lines_deg(self) -> list[float]:
         """Where each space begins."""
-        return list(accumulate(self.widths_deg[:-1], initial=0.0))
+        return list(self._lines_deg)
+
+    @cached_property
+    def _lines_deg(self) -> tuple[float, ...]:
+        return tuple(accumulate(self.widths_deg[:-1], initial=0.0))
 
     def arcs(self) -> Iterator[tuple[LabelT, float, float]]:
         """Each space's label, beginning and width."""
         return zip(self.labels, self.lines_deg, self.widths_deg, strict=True)
 
     def index_at(self, angle_deg: float) -> int:
-        return sum(line <= angle_deg % FULL_TURN_DEG for line in self.lines_deg) - 1
+        return bisect_right(self._lines_deg, angle_deg % FULL_TURN_DEG) - 1
 
     def under(self, angle_deg: float, line_deg: float = 0.0) -> tuple[LabelT, ...]:
         """The label under a pointer, or both when it is within `line_deg` of a dividing line."""

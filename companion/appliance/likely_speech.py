@@ -8,10 +8,11 @@ from companion.dialogue.narrator import Narrator
 from companion.dialogue.page import Page
 from companion.play.companion import Companion
 from companion.play.computers import for_helpers, helpers_in
-from companion.play.match import Match, Played
-from companion.play.plugin import Manner
-from companion.plugins.catalogue import GAMES
+from companion.play.match import Played
+from companion.play.sitting import Sitting
 from companion.wording import Words
+
+MOST_CALLS = 6  # the moves after these lead to the same
 
 
 def likely_texts(
@@ -24,15 +25,15 @@ def likely_texts(
         *(each.label for each in page.options),
         *story,
     ]
-    match = companion.match
-    likely: Iterable[Words] = _after_each_move(companion, match, match.state) if match else ()
-    helpers = helpers_in(match) if match else {}
+    sitting = companion.sitting
+    likely: Iterable[Words] = _after_each_move(sitting, sitting.match.state) if sitting else ()
+    helpers = helpers_in(sitting.match) if sitting else {}
     likely = (for_helpers(each, helpers) for each in likely)
     return map(narrator.aloud, chain(sure, (wording.varied(each, spend=False) for each in likely)))
 
 
-def _after_each_move(companion: Companion, match: Match[Any], state: Any) -> Iterator[Words]:
-    game, choices = GAMES[match.rules.name], companion.choices
+def _after_each_move(sitting: Sitting, state: Any) -> Iterator[Words]:
+    game, match, choices = sitting.game, sitting.match, sitting.companion.choices
     played = []
     for move in game.likely_moves(match, state):
         before = state
@@ -41,9 +42,8 @@ def _after_each_move(companion: Companion, match: Match[Any], state: Any) -> Ite
                 after, events = match.rules.apply(before, each)
                 played.append(Played(before, each, after, events, match.names, match.emblems))
                 before = after
-    for brief in True, False:
-        yield from (game.tell(each, Manner(brief, choices.scene_names)) for each in played)
-        for each in played:
-            layout = companion.spinners.calibration.layout
-            if call := game.spin_call(match, each.after, layout, choices.rules):
-                yield call.brief if brief else call.title
+    yield from (game.tell(each, sitting.manner(each)) for each in played)
+    layout = sitting.companion.spinners.calibration.layout
+    for each in played[:MOST_CALLS]:
+        if call := game.spin_call(match, each.after, layout, choices.rules):
+            yield from (call.brief, call.title)

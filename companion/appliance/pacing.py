@@ -8,7 +8,7 @@ from companion.appliance.event_loop import PERIOD_S, EventLoop
 from companion.flows.foresight import likely_pages
 from firmware_bridge.drivers.buttons import Buttons
 
-DOZE_S = 0.25
+DOZE_S = 0.5
 DOZES_AFTER_S = 2.0  # longer than a button has to be held
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import tomli_w
 from msgspec import inspect as types
 
 from companion.errors import DamagedFileError
@@ -117,9 +118,7 @@ def convert(
 
 
 def dumps(content: object, heading: str) -> bytes:
-    import tomlkit
-
-    text = tomlkit.dumps(_without_nones(msgspec.to_builtins(content)))
+    text = tomli_w.dumps(_without_nones(msgspec.to_builtins(content)))
     return ("".join(f"# {line}\n" for line in heading.splitlines()) + text).encode()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.art.scenery import honours
-from companion.dialogue.page import Flow, choose
+from companion.dialogue.page import Flow, Page, choose
 from companion.dialogue.prompts import option
 from companion.flows.notices import show_notices
 from companion.play.sitting import Sitting
@@ -23,10 +23,17 @@ def _highlights(sitting: Sitting) -> Iterator[Phrase]:
 
 
 def celebrate(sitting: Sitting) -> Flow[str | None]:
-    companion, match = sitting.companion, sitting.match
+    companion = sitting.companion
     yield from show_notices(companion)
     companion.chores.append(companion.spinners.keep_learned)
     sitting.lessons.clear()
+    page = winners_page(sitting)
+    page = replace(page, speech=(finale(sitting), page.speech or ""))
+    return (yield from choose(page, page.options))
+
+
+def winners_page(sitting: Sitting) -> Page:
+    match = sitting.match
     winner, highlights = match.state.winner, list(_highlights(sitting))
     kind_words = tuple(
         (highlight, replace(say("story.kind_word"), variant=len(match.moves) + player))
@@ -34,9 +41,10 @@ def celebrate(sitting: Sitting) -> Flow[str | None]:
     )
     count = match.saved.corrections
     corrected = say("story.corrections", n=count) if count else ""
-    page = replace(
+    return replace(
         sitting.page("winner", say("win.title", name=match.names[winner])),
-        speech=(finale(sitting), kind_words, corrected),
+        options=[option("rematch", "home.rematch", "again"), option("home", "menu.home", "palace")],
+        speech=(kind_words, corrected),
         emblem=match.emblems[winner],
         picture=honours(match.emblems[winner], [*zip(match.emblems, highlights, strict=True)]),
         wide=True,
@@ -44,5 +52,3 @@ def celebrate(sitting: Sitting) -> Flow[str | None]:
         badge=corrected,
         can_go_back=False,
     )
-    options = [option("rematch", "home.rematch", "again"), option("home", "menu.home", "palace")]
-    return (yield from choose(page, options))

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import islice
 
 from companion.dialogue.page import News, Page
-from companion.flows import spinning, turns
+from companion.flows import ending, spinning, turns
 from companion.play.companion import Companion
 from companion.play.computers import helpers_in, reworded
 from companion.play.sitting import Sitting
 from companion.steps import coach
 
-MOST_MOVES = 4  # any more would push each other's pictures out
+MOST_MOVES = 8  # any more would push each other's pictures out
 
 
 def likely_pages(companion: Companion, page: Page) -> Iterator[Page]:
@@ -46,7 +46,7 @@ def _as_shown(sitting: Sitting, news: Sequence[News]) -> News:
 
 def _first_page(sitting: Sitting) -> Page | None:
     if sitting.match.state.winner is not None:
-        return None
+        return ending.winners_page(sitting)
     if sitting.lessons:
         return coach.ticked(sitting.lessons[0])
     page, call = turns.table_page(sitting), sitting.call()

@@ -15,7 +15,7 @@ Size = tuple[int, int]
 
 # Small sprites cost far more to make for their size, so a few large ones must not push them out.
 SMALL_SHARE = 1 / 80  # of the screen
-SMALL_SCREENFULS, LARGE_SCREENFULS = 0.75, 2.0
+SMALL_SCREENFULS, LARGE_SCREENFULS = 0.75, 2.5
 MOST_SPRITES = 600
 THUMBNAIL_SIDE, KEPT_THUMBNAILS = 136, 12  # four faces and eight scenes
 
@@ -48,10 +48,14 @@ class Sprites:
         self._background: tuple[str, pygame.Surface] | None = None
         self._screen = screen
 
-    def get(self, make: Callable[..., pygame.Surface], *details: Any) -> pygame.Surface:
-        key = make, details
+    def get(
+        self, make: Callable[..., pygame.Surface], *details: Any, turns: bool = False
+    ) -> pygame.Surface:
+        """Unless it `turns`, SDL packs it into runs, which are smaller and far quicker to blit."""
+        key = make, details, turns
         if not (sprite := self._small.find(key) or self._large.find(key)):
             sprite = make(*details)
+            sprite.set_alpha(255, 0 if turns else pygame.RLEACCEL)
             is_small = math.prod(sprite.get_size()) <= self._largest_small
             (self._small if is_small else self._large).keep(key, sprite)
         return sprite

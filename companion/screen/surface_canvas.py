@@ -58,7 +58,7 @@ class SurfaceCanvas(Timed):
     def rehearse(self, draw: Callable[["SurfaceCanvas"], object]) -> Iterator[None]:
         """Makes, one at each step, the sprites that a first frame will need. It shows nothing."""
         scrap = copy.copy(self)
-        scrap._surface = pygame.Surface((1, 1), 0, 32)
+        scrap._surface = pygame.Surface((0, 0), 0, 32)
         scrap.begin(0.0, 0.0)
         draw(scrap)
         for stroke in scrap._strokes:
@@ -81,12 +81,13 @@ class SurfaceCanvas(Timed):
         is_background = size == self.size and not self._strokes
 
         def paint() -> None:
-            sprites = self._sprites
-            sprite = (
-                sprites.background(svg) if is_background else sprites.get(rasterised, svg, size)
-            )
-            if turned_deg:
-                sprite = pygame.transform.rotozoom(sprite, -turned_deg, 1.0)
+            if is_background:
+                sprite = self._sprites.background(svg)
+            elif turned_deg:
+                upright = self._sprites.get(rasterised, svg, size, turns=True)
+                sprite = pygame.transform.rotozoom(upright, -turned_deg, 1.0)
+            else:
+                sprite = self._sprites.get(rasterised, svg, size)
             self._surface.blit(sprite, self._area(sprite.get_size(), box))
 
         sweep = math.ceil(math.hypot(*size)) + TURNING_MARGIN

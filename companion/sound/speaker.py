@@ -121,7 +121,7 @@ class Speaker:
             self._stirred.clear()
             if not self.slot.use(self._play) and (remote := self._remote):
                 self._play(remote)
-            self._stirred.wait(POLL_S if self.busy else LOOK_EVERY_S / 2)
+            self._stirred.wait(POLL_S if self.busy else LOOK_EVERY_S)
         self.slot.close()
 
     def _play(self, first: Sink) -> bool:

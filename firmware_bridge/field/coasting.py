@@ -10,6 +10,7 @@ from firmware_bridge.field.landings import lifted
 from firmware_bridge.field.loop import Loop
 from firmware_bridge.field.matching import match
 from firmware_bridge.field.watcher import LEAD_IN_S, FieldWatcher
+from firmware_bridge.numeric import percentile
 from firmware_bridge.referee.course import MOST_SAMPLES, Course
 from firmware_bridge.spin import Spinner
 
@@ -65,8 +66,8 @@ def _joined(early: Course, late: Course, seam_s: float) -> Course:
     """Each fit has its own centre, so the first is moved to meet the second where both saw it."""
     shared = np.abs(late.times_s - seam_s) <= LEAD_IN_S / 2
     shared[np.abs(late.times_s - seam_s).argmin()] = True
-    shift = np.median(
-        late.turns[shared] - np.interp(late.times_s[shared], early.times_s, early.turns)
+    shift = percentile(
+        late.turns[shared] - np.interp(late.times_s[shared], early.times_s, early.turns), 50
     )
     last, first = (int(np.searchsorted(each.times_s, seam_s)) for each in (early, late))
     dropped = max(last - MOST_SAMPLES, 0)

@@ -14,7 +14,7 @@ import numpy as np
 from firmware_bridge.field.fitting import Fit, Rest
 from firmware_bridge.field.loop import Loop
 from firmware_bridge.field.looseness import DRIFT_UT_S, LOOSENESS
-from firmware_bridge.numeric import running_mean
+from firmware_bridge.numeric import percentile, running_mean
 from firmware_bridge.referee.course import Course
 from firmware_bridge.spin import Floats, doubt_of
 
@@ -115,5 +115,5 @@ def lifted(fit: Fit) -> bool | None:
     """Whether it ever stood clearly higher than at some other moment."""
     if (lift := lift_of(fit)) is None:
         return None
-    ends = min(float(np.median(lift[:LIFT_SAMPLES])), float(np.median(lift[-LIFT_SAMPLES:])))
-    return min(ends, float(np.percentile(running_mean(lift, LIFT_SAMPLES), 5))) < -LIFTED
+    ends = min(percentile(lift[:LIFT_SAMPLES], 50), percentile(lift[-LIFT_SAMPLES:], 50))
+    return min(ends, percentile(running_mean(lift, LIFT_SAMPLES), 5)) < -LIFTED

@@ -11,6 +11,7 @@ from firmware_bridge.field.loop import Loop
 from firmware_bridge.field.looseness import LOOSENESS
 from firmware_bridge.field.motion import Motion, circle_through
 from firmware_bridge.field.stretch import LEAST_SAMPLES
+from firmware_bridge.numeric import percentile
 from firmware_bridge.spin import Spinner
 
 JIGGLE_RADII = 0.8
@@ -63,7 +64,7 @@ def _fits(fit: Fit) -> bool:
 def _oddness(fit: Fit) -> float:
     """Twice the log of how unlikely its size, shape, roughness and landing are for this spinner."""
     loop, loose, scatter = fit.loop, LOOSENESS[fit.loop.magnets], Scatter.of(fit.loop)
-    landing = complex(np.median(fit.larger[-10:]), np.median(fit.higher[-10:]))
+    landing = complex(percentile(fit.larger[-10:], 50), percentile(fit.higher[-10:], 50))
     off = (landing - scatter.usual) / scatter.across
     noise = fit.motion.noise_ut / loop.radius_ut
     rise_sigma = scatter.rise_sigma / (1 if loop.magnets == "lamp" else 2)

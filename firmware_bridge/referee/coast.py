@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from firmware_bridge.numeric import percentile
 from firmware_bridge.referee.jolts import Jolt
 from firmware_bridge.spin import Floats
 
@@ -106,7 +107,7 @@ class Coast:
     @property
     def imbalance_rev_s2(self) -> float | None:
         leans = [each.imbalance_rev_s2 for each in self.flights]
-        return float(np.median(leans)) if leans else None
+        return percentile(np.array(leans), 50) if leans else None
 
     def least_friction(self, speed_rev_s: Floats) -> Floats:
         """Of any flight at this speed or a higher one, since a heavy load lands sooner."""

@@ -122,9 +122,11 @@ class Referee:
         if self._doubts_after(fair):
             coast = _doubting(coast, [*self._fouls, fair])
         leeway = LEEWAYS.get(self.strictness)
-        if not (
-            held := signs.shown(flown, coast, leeway, self.skids, doubting=True) if leeway else {}
-        ):
+        if leeway == LEEWAYS["normal"] and not coast.doubted:
+            held = odd
+        else:
+            held = signs.shown(flown, coast, leeway, self.skids, doubting=True) if leeway else {}
+        if not held:
             return fair
         since_s = next(iter(held.values()))
         when_s = None if since_s is None else since_s + float(flight.times_s[flight.release])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from firmware_bridge.numeric import running_mean
+from firmware_bridge.numeric import percentile, running_mean
 from firmware_bridge.referee.coast import MARGIN, Coast, Flown, Sign, recur
 from firmware_bridge.referee.course import Course
 from firmware_bridge.referee.flight import STEP_S, Flight
@@ -57,7 +57,7 @@ def _kept(flight: Flight) -> float:
     early = (along + apart < flight.along[flight.end]) & (speed > flight.moving_rev_s)
     if flight.peak_rev_s > FASTEST_HAND_REV_S or not early.any():
         return 0.0
-    return float(np.median(np.interp(along[early] + apart, along, speed) / speed[early]))
+    return percentile(np.interp(along[early] + apart, along, speed) / speed[early], 50)
 
 
 def _carried(flight: Flight) -> float:

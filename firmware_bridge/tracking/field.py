@@ -16,6 +16,7 @@ from firmware_bridge.field.motion import Motion
 from firmware_bridge.field.refining import refined
 from firmware_bridge.field.settling import slip_deg, stop_time_s
 from firmware_bridge.field.watcher import PRACTICE_REST_S, FieldWatcher
+from firmware_bridge.numeric import percentile
 from firmware_bridge.referee.coast import Coast
 from firmware_bridge.referee.judge import Referee, Ruling
 from firmware_bridge.referee.resting import REST_S, ROCKING_REST_S, is_precarious, rocks
@@ -245,7 +246,7 @@ def _wait_s(fit: Fit, ruling: Ruling) -> float:
     slippery = ruling.slowing.final_rev_s2 < SLIPPERY_REV_S2
     if slippery and fit.loop.magnets == "one":
         return ROCKING_REST_S
-    step_s = float(np.median(np.diff(fit.course.times_s)))
+    step_s = percentile(np.diff(fit.course.times_s), 50)
     average_s = (360 * fit.course.noise_turns / WANTED_NOISE_DEG) ** 2 * step_s
     return min(max(average_s, REST_S), LONGEST_AVERAGE_S) if ruling.verdict == "fair" else 0.0
 

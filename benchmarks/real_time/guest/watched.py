@@ -116,6 +116,7 @@ def main() -> None:
     keep_libraries_lean()
     _pose_as_a_pi()
     from companion import cli
+    from companion.appliance.event_loop import EventLoop
     from companion.appliance.phone_switch import PhoneSwitch
     from companion.dialogue.conductor import Conductor
     from companion.screen import screen, window
@@ -143,6 +144,7 @@ def main() -> None:
     _time(Probe, "take", lambda: "fitting a spin")
     _time(Conductor, "_advance", lambda: f"going on from {watcher.page and watcher.page.name}")
     _time(screen.Screen, "refresh", lambda: f"drawing {watcher.page.name}")
+    _time(EventLoop, "_do_chores", lambda: "saving after a spin")
     _time(PhoneSwitch, "show", lambda: f"sending {watcher.page.name} to the tablet")
     with suppress(ImportError):  # the last release draws nothing ahead
         from companion.appliance.pacing import Pacer

@@ -29,7 +29,6 @@ from firmware_bridge.spin import LAMP, Spinner
 from game.carpet import Landing, State
 from game.carpet.layout import Layout
 from game.carpet.moves import Move
-from game.carpet.state import SCENES
 from game.engine import Event, Line
 
 EVENT_ICONS = {
@@ -167,7 +166,7 @@ class MagicCarpet(Game[State]):
 
     def likely_moves(self, match: Match[State], state: State) -> Iterable[Move]:
         if state.awaiting == "landing":
-            return [Landing((scene,), (scene,)) for scene in SCENES]
+            return spins.likely_landings(state)
         return super().likely_moves(match, state)
 
 

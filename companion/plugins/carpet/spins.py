@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from companion.art.symbols import icon, spin_me
 from companion.art.wheels import dial, dial_face
@@ -15,6 +16,7 @@ from firmware_bridge.spin import LAMP, SIGMAS
 from game.carpet import Lamp, Landing, State
 from game.carpet.layout import Layout
 from game.carpet.moves import LAMP_SPACES, LampSpace
+from game.carpet.state import SCENES
 from game.wheel import Wheel, candidates
 
 LAMP_LINE_DEG = 0.25  # half the width of a printed line
@@ -71,6 +73,16 @@ def _every_landing(layout: Layout, line_deg: float) -> list[tuple[Landing, Words
         (each, say("landed.apart", left=place(each.left, {}), right=place(each.right, {})))
         for each in by_hand.possible_landings(layout, line_deg)
     ]
+
+
+def likely_landings(state: State) -> list[Landing]:
+    """One for each way in which the telling may begin."""
+    neighbours = [*pairwise([*SCENES, SCENES[0]])]
+    together = [Landing((scene,), (scene,)) for scene in SCENES]
+    if len(ridden(state)) == 1:
+        return [*together, *(Landing(line, line) for line in neighbours)]
+    apart = [Landing((left,), (right,)) for left, right in neighbours]
+    return [*together, *apart, *(Landing(line, line[1:]) for line in neighbours)]
 
 
 def playable(state: State, landing: Landing) -> Hashable:

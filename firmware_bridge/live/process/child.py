@@ -23,7 +23,7 @@ from firmware_bridge.live.reader import OpenSensor
 from firmware_bridge.live.sensors import Sensors
 from firmware_bridge.spin import Sample
 
-BUSY_BATCH_S, IDLE_BATCH_S = 0.01, 0.2
+BUSY_BATCH_S, IDLE_BATCH_S = 0.01, 0.4
 NICENESS = -10  # the unit's LimitNICE allows it
 
 

@@ -10,7 +10,7 @@ from firmware_bridge.errors import HardwareError
 from firmware_bridge.live.wiring import Hints, Ports, Wiring, Wirings
 from firmware_bridge.spin import Sample, Spinner
 
-HEARTBEAT_S = 0.25
+HEARTBEAT_S = 0.5
 
 SpinnerGroup = tuple[Spinner, ...]
 
