@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 CRASH_SHOWN_S = 3.0  # long enough for the spin that was lost with it to be entered by button
 KEPT_SAMPLES = 20_000
-KEPT_LEAD_IN_S = 1.0
+KEPT_LEAD_IN_S, KEPT_AT_REST_S = 1.0, 5.0
 
 
 @dataclass(frozen=True)
@@ -94,6 +94,8 @@ class Probe:
                     report = Report(spin, self.source, self._samples_since(spin.start_s))
             if tracker.moving and not was_moving:
                 self._on_motion()
+            elif not tracker.moving:
+                self._forget_before(samples[-1][0] - KEPT_AT_REST_S)
         except Exception as error:  # noqa: BLE001 - it is reported, and sampling goes on
             self._replace_tracker(error)
         return report
@@ -105,10 +107,12 @@ class Probe:
         self.tracker = self._new_tracker(self.source)
 
     def _samples_since(self, start_s: float) -> list[Sample]:
-        """Also forgets older ones, so that a quiet table holds little memory."""
-        while self._recent[0][0] < start_s - KEPT_LEAD_IN_S:
-            self._recent.popleft()
+        self._forget_before(start_s - KEPT_LEAD_IN_S)
         return list(self._recent)
+
+    def _forget_before(self, time_s: float) -> None:
+        while self._recent[0][0] < time_s:
+            self._recent.popleft()
 
     def ask(self, question: Callable[[Tracker], T]) -> T | None:
         """What the tracker says, or None while the sensor cannot be used."""

@@ -59,7 +59,7 @@ def test_a_loop_moves_on_the_screen_and_the_phone_then_rests_until_it_is_asked_f
         family.wait(1)
         return family.glass.frames - before
 
-    assert 12 <= frames_in_a_second() <= 20
+    assert 24 <= frames_in_a_second() <= 34
     family.rig.clock.sleep(PLAYS_FOR_S + 5)
     family.wait(0.1)
     assert frames_in_a_second() == 0
