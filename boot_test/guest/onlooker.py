@@ -64,7 +64,8 @@ class Watched:
 
     def __call__(self, canvas: Any, box: Any, page: Any, focus: int, *more: Any) -> object:
         drawn = self._draw_page(canvas, box, page, focus, *more)
-        if page is not self._page or focus != self._focus:
+        is_shown = sys._getframe(1).f_code.co_name != "_draw_ahead"
+        if is_shown and (page is not self._page or focus != self._focus):
             self._page, self._focus = page, focus
             self._read_out(page, focus, getattr(canvas, "wording", str))
         return drawn

@@ -89,7 +89,7 @@ class Screen:
         """Each step is short, and leaves less to do if one of these pages comes."""
         for page in pages:
             yield
-            yield from self.canvas.rehearse(partial(_draw_plainly, page))
+            yield from self.canvas.rehearse(partial(_draw_ahead, page))
 
     def poll(self) -> list[Press | Tap | Quit]:
         actions = (self._meaning(e) if isinstance(e, Finger) else e for e in self.display.poll())
@@ -105,5 +105,5 @@ class Screen:
         return action or Press("repeat", down=False)  # which wakes the screen and does no more
 
 
-def _draw_plainly(page: Page, canvas: SurfaceCanvas) -> None:
+def _draw_ahead(page: Page, canvas: SurfaceCanvas) -> None:
     draw_page(canvas, canvas.box, page, page.focus)
