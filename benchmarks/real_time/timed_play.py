@@ -190,7 +190,7 @@ class TimedPlay:
                 timings.results_s.append(frame["at_s"] - stopped_s)
                 timings.sure_s.append(spin["decided_s"] - stopped_s)
             timings.frames_s.append(frame["at_s"])
-            if spin["was_quiet"] and (self._spoken_s > spin["at_s"] or self._next("speech", 3.0)):
+            if spin["may_speak"] and (self._spoken_s > spin["at_s"] or self._next("speech", 3.0)):
                 timings.speech_s.append(self._spoken_s - spin["at_s"])
         while not self.tape.stopped_s:
             self.pause(PAUSE_S)
@@ -204,6 +204,13 @@ class TimedPlay:
                     self._press("left")
             if not self._page["spinner"]:
                 self._press("ok")
+
+    def to_a_still_spin(self) -> None:
+        """A practice flight's page is a lesson, and goes on moving."""
+        self.to_a_spin()
+        while self._page["name"] != "spin":
+            self._spin()
+            self.to_a_spin()
 
     def play(self, spins: int) -> None:
         """The tape can then be left."""

@@ -71,7 +71,7 @@ class _Button:
     def poll(self) -> bool:
         """Whether `down` changed."""
         was_down, low, timed_presses = self.down, self.is_low(), self._timed_presses
-        if low != self._was_low and low != self._heard_low:
+        if low != self._was_low and not (self.is_heard and low == self._heard_low):
             self._changed_s, self.is_heard = self._clock.now(), False
         if timed_presses != self._counted_presses:
             self.down = self.down or not self._told_before_timed

@@ -52,3 +52,34 @@ def test_an_edge_that_is_heard_late_makes_no_second_press():
     seen += buttons.changes() + buttons.changes()
     pin.drive(1, 0.1)
     assert seen + buttons.changes() + buttons.changes() == PRESS
+
+
+def changes_when_woken(lows_ms, heard=True):
+    """Each change with its time, for a caller that polls only when the buttons ask it to."""
+    rig, seen, edges = Rig({}), [], []
+    buttons = Buttons(rig.pin_factory(), {"ok": 19}, rig.clock, lambda: edges.append(1))
+    pin, was_low = rig.pin_factory().pin(19), False
+    for now_ms in range(1000):
+        if (low := any(start <= now_ms < end for start, end in lows_ms)) != was_low:
+            pin.drive(not low, rig.clock.now(), heard)
+        is_asked = not (heard and buttons.are_heard) and now_ms % 20 == 0
+        if edges or is_asked or rig.clock.now() >= buttons.due_s:
+            edges.clear()
+            seen += [(now_ms, down) for _, down in buttons.changes()]
+        was_low = low
+        rig.clock.sleep(0.001001)
+    return seen, buttons.are_heard
+
+
+def test_a_heard_press_counts_five_milliseconds_after_its_last_bounce():
+    lows_ms = [(98, 99), (100, 400), (401, 700), (702, 703), (707, 709)]
+    assert changes_when_woken(lows_ms) == ([(105, True), (719, False)], True)
+
+
+@pytest.mark.parametrize("lows_ms", [[(100, 101)], [(100, 104)], [(100, 104), (105, 109)]])
+def test_a_heard_spark_is_no_press(lows_ms):
+    assert changes_when_woken(lows_ms) == ([], True)
+
+
+def test_buttons_whose_edges_go_unheard_say_so_and_still_work():
+    assert changes_when_woken([(90, 200)], heard=False) == ([(115, True), (215, False)], False)

@@ -4,7 +4,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from contextlib import closing
 from itertools import pairwise
 from random import Random
 
@@ -13,6 +15,7 @@ import pytest
 from firmware_bridge.live.process import supervisor
 from firmware_bridge.live.process.stirring import Stirring
 from firmware_bridge.live.process.supervisor import SamplingProcess
+from firmware_bridge.live.sensors import Sensors
 from firmware_bridge.live.station import SpinRequest, Station
 from firmware_bridge.live.wiring import RealPorts, Wiring
 from hw_sim.bench import Bench
@@ -136,3 +139,21 @@ def test_noise_seldom_stirs_and_a_small_move_does_at_once(noise, leap):
     assert (sum(stirred[100:]) < 100, stirred[-1]) == (True, False)
     stirring.feed((96.0, 20 + leap, 20, 20))
     assert stirring.stirred
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("sampling", [SamplingProcess, Sensors])
+def test_another_thread_can_end_a_wait(sampling):
+    with closing(Station({"carpet": Wiring("as5600")}, FarPorts("as5600"), sampling)) as station:
+        station.start_threads()
+        threading.Timer(0.05, station.wake).start()
+        assert station.wait(3600) == []
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("wakes", [True, False])
+def test_a_flick_ends_a_wait_only_for_those_who_ask(start, wakes):
+    station = start(FarPorts("as5600", flick_after_s=0.7))
+    station.wakes_for_motion = wakes
+    assert len(station.wait(3600)) == (0 if wakes else 1)
+    assert bool(station.activity("carpet")) == wakes

@@ -74,7 +74,7 @@ def _pose_as_a_pi() -> None:
 
 class Watcher:
     def __init__(self) -> None:
-        self.speaker: Any = None
+        self.narrator: Any = None
         self.page: Any = None
         self._focus, self._moving = 0, ""
         self._shown: tuple[Any, int] = None, 0
@@ -99,7 +99,8 @@ class Watcher:
             _note("frame", is_lesson=self._moving == "lesson", **facts)
 
     def judged(self, report: Any) -> None:
-        spin = report.spin
+        spin, narrator = report.spin, self.narrator
+        unsaid = [*narrator.waiting, *[narrator._current] * narrator.voice.busy]
         times_s = [each[0] for each in report.samples if each[0] > spin.start_s + SETTLED_S]
         _note(
             "spin",
@@ -108,7 +109,7 @@ class Watcher:
             lasted_s=spin.stop_s - spin.start_s,
             decided_s=spin.decided_s,
             was_watched=spin.decided_s - spin.stop_s > WATCHED_S,
-            was_quiet=not self.speaker.busy,
+            may_speak=not any(each.must_be_heard for each in unsaid),
         )
 
 
@@ -119,8 +120,9 @@ def main() -> None:
     from companion.appliance.event_loop import EventLoop
     from companion.appliance.phone_switch import PhoneSwitch
     from companion.dialogue.conductor import Conductor
+    from companion.dialogue.narrator import Narrator
     from companion.screen import screen, window
-    from companion.sound import mixer, speaker
+    from companion.sound import mixer
     from firmware_bridge.live.probe import Probe
     from firmware_bridge.live.station import Station
 
@@ -139,7 +141,7 @@ def main() -> None:
     Station.wait = waiting  # type: ignore[assignment,method-assign]
     screen.Screen.refresh = refreshing  # type: ignore[assignment,method-assign]
     _after(window.Window, "show", watcher.shown)
-    _after(speaker.Speaker, "__init__", lambda made, *_: setattr(watcher, "speaker", made))
+    _after(Narrator, "__init__", lambda made, *_: setattr(watcher, "narrator", made))
     _after(mixer.Mixer, "speak", lambda *_: _note("speech"))
     _time(Probe, "take", lambda: "fitting a spin")
     _time(Conductor, "_advance", lambda: f"going on from {watcher.page and watcher.page.name}")

@@ -144,3 +144,11 @@ def test_the_command_serves_with_no_display_and_another_prints_a_code(tmp_path):
         finally:
             play.terminate()
     assert play.returncode == 0
+
+
+def test_whatever_the_server_says_wakes_a_dozing_game(home, mocker):
+    wake = mocker.patch("firmware_bridge.live.station.Station.wake")
+    place = home().switched_on()
+    wake.reset_mock()
+    place.visitor()
+    until(lambda: wake.called)

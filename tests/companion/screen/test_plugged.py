@@ -1,5 +1,7 @@
 """Screens, touch panels and keyboards on a machine without a desktop."""
 
+import os
+import queue
 import struct
 import sys
 
@@ -178,3 +180,23 @@ def test_a_desktops_own_input_devices_are_left_alone(machine, plug, monkeypatch)
     machine.type(KEY_ENTER)
     display = plug()
     assert (display.size, display.poll()) == ((800, 480), [])
+
+
+@pytest.mark.parametrize("name", [KEYBOARD, CAPACITIVE])
+def test_a_key_or_a_touch_is_announced_before_anyone_polls(machine, plug, name):
+    machine.add_panel()
+    machine.add_input(name)
+    (device := machine.root / "dev/input/event0").unlink()
+    os.mkfifo(device)
+    display, calls = plug(), queue.SimpleQueue()
+    display.on_input(lambda: calls.put(True))
+    display.poll()
+    assert display.is_heard
+    with device.open("wb"):
+        for _ in range(2):
+            machine.type(KEY_ENTER) if name == KEYBOARD else machine.press(name, 9, 9)
+            assert calls.get(timeout=30)
+            assert display.poll()
+            machine.lift(name)
+            while not calls.empty():
+                calls.get()
