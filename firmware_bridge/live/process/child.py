@@ -49,7 +49,7 @@ class Outbox:
         self._samples += samples
         self._stirring.feed(samples[-1])
         now_s = samples[-1][0]
-        if now_s - self._sent_s < (BUSY_BATCH_S if self.moving else IDLE_BATCH_S):
+        if now_s - self._sent_s < (BUSY_BATCH_S if self.moving or self.tapped else IDLE_BATCH_S):
             return None
         batch, self._samples, self._sent_s = self._samples, [], now_s
         return self._spinners, batch
@@ -81,11 +81,13 @@ class Server:
         sensors, told = self._sensors, None
         sensors.start_threads()
         batches: list[Batch] = []
+        has_sent = False
         while sensors.is_alive():
             if (roster := self._roster()) != told:
                 send(replies, told := roster)
-            send(replies, batches)
-            batches = sensors.wait(HEARTBEAT_S)
+            if has_sent := bool(batches) or not has_sent:
+                send(replies, batches)
+            batches = sensors.wait(HEARTBEAT_S / 2)  # so that a fault is soon told
 
     def _roster(self) -> Roster:
         sensors, readers = self._sensors, self._sensors.each_reader()
