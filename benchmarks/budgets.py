@@ -87,13 +87,13 @@ def _answers(both: Sequence[Timings], targets: Targets) -> Iterator[Figure]:
     yield _spread("And from then on", after_s)
     yield from _delays("Button to frame", [each.presses_s for each in both], targets.press_ms)
     yield from _delays("Result to speech", [each.speech_s for each in both], targets.speech_ms)
-    for moving in "flight", "lesson":
-        yield _compared(
-            f"Frames a second in a {moving}, median",
-            [each.between_frames_s[moving] for each in both],
-            lambda each: 1 / percentile(each, 50),
-            targets.frames,
-        )
+    name = "Frames a second in a {}, median"
+    yield _compared(name.format("flight"), both, partial(_frames, "flight"), targets.frames)
+    yield Figure(name.format("lesson"), f"{_frames('lesson', both[0]):.3g}", targets.frames)
+
+
+def _frames(moving: str, timings: Timings) -> float:
+    return 1 / percentile(timings.between_frames_s[moving], 50)
 
 
 def _flights(usual: Timings, long: Timings) -> Iterator[Figure]:
@@ -101,8 +101,7 @@ def _flights(usual: Timings, long: Timings) -> Iterator[Figure]:
         yield Figure(f"{name} lasts", f"{min(lasted_s):.1f} to {max(lasted_s):.1f} s")
     yield _spread("Rest to result after a long one", long.results_s)
     yield _spread("Rest to result if it may rock", usual.watched_s + long.watched_s)
-    frames = 1 / percentile(long.between_frames_s["flight"], 50)
-    yield Figure("Frames a second in a long flight, median", f"{frames:.3g}")
+    yield Figure("Frames a second in a long flight, median", f"{_frames('flight', long):.3g}")
     slowest = {step: took_s for took_s, step in sorted(usual.slow_steps + long.slow_steps)}
     for step in sorted(slowest, key=slowest.__getitem__, reverse=True)[:SLOW_STEPS]:
         yield Figure(f"A slow step: {step}", f"{1000 * slowest[step]:.0f} ms")

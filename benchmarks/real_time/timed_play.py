@@ -250,12 +250,14 @@ class TimedPlay:
     def memory_mb(self) -> tuple[float, float]:
         """Of the game and its sampler, and of every process.
 
-        It is all that the game maps, and what is the others' alone: at least their PSS.
+        It is the most that the game has held, and what is the others' alone: at least their PSS.
+        The peak, because a virtual machine may take unused pages away.
         """
         sizes_mb = {}
         for number, process in enumerate(self._processes()):
-            lines = (process / "smaps_rollup").read_text().splitlines()
-            counted = (each for each in lines if each.startswith("Private" if number else "Rss:"))
+            file, start = ("smaps_rollup", "Private") if number else ("status", "VmHWM:")
+            lines = (process / file).read_text().splitlines()
+            counted = (each for each in lines if each.startswith(start))
             command = (process / "cmdline").read_text() if number else "process.child"
             sizes_mb[number, "process.child" in command] = sum(
                 int(each.split()[1]) * 1024 / 1e6 for each in counted
