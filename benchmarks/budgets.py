@@ -31,7 +31,7 @@ SPINS, LONG_SPINS, RELEASES_SPINS, TURNS = 276, 24, 48, 6
 LOADED_SPINS, LOADED_COPIES = 300, range(USUAL_COPY, USUAL_COPY + 3)
 TOYS_NICENESS = -15
 SLOW_STEPS = 6
-SETTLING_S, WAITING_S = 12.0, 15.0
+WAITING_S = 15.0
 
 
 class Targets(NamedTuple):
@@ -117,7 +117,7 @@ def _in_turn(tables: Sequence[TimedPlay], scale: float) -> list[Timings]:
 
 def _waiting_percent(playing: TimedPlay) -> float:
     playing.to_a_still_spin()
-    playing.pause(SETTLING_S)
+    playing.pause_until_silent()
     percent = playing.cpu_percent(WAITING_S)
     playing.play(0)
     return percent

@@ -29,6 +29,7 @@ LISTENS_EVERY = 3  # this family waits for the voice before every third spin
 VOICE_S, PAUSE_S, LESSON_S, LAST_ROLL_S = 2.2, 0.5, 3.0, 2.5
 PATIENCE_S, LONGEST_SPIN_S, STARTING_S = 6.0, 30.0, 120.0
 BETWEEN_PRESSES_S = 0.15, 0.2
+SILENT_AFTER_S = 9.0
 STARTS = 5
 
 
@@ -129,6 +130,10 @@ class TimedPlay:
 
     def pause(self, seconds: float) -> None:
         self._next("nothing", seconds)
+
+    def pause_until_silent(self) -> None:
+        while self._next("speech", SILENT_AFTER_S):
+            pass
 
     def _next(
         self, kind: str, seconds: float, wanted: Callable[[Any], bool] = bool

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 
 from companion.appliance.event_loop import PERIOD_S, EventLoop
+from companion.dialogue.page import Page
 from companion.flows.foresight import likely_pages
 from firmware_bridge.drivers.buttons import Buttons
 
@@ -18,7 +19,7 @@ class Pacer:
     def __init__(self, loop: EventLoop) -> None:
         self._loop, self._display = loop, loop.companion.devices.display
         self._station = loop.companion.spinners.station
-        self._foreseen_at = -1.0
+        self._page: Page | None = None
         self._rehearsal: Iterator[None] = iter(())
         self._station.wakes_for_motion = True
         if self._display:
@@ -51,15 +52,16 @@ class Pacer:
             bool(page.options or page.spinner)
             and loop.conductor.calm_for_s > DOZES_AFTER_S
             and not (loop.narrator.is_speaking or loop.companion.chores)
+            and not any(map(self._station.activity, self._station.sources))
             and self._is_woken(buttons)
         )
 
     def _rehearse(self) -> bool:
         """Takes one short step towards the pages that may come next, if any step is left."""
-        loop, conductor = self._loop, self._loop.conductor
-        if loop.screen and self._foreseen_at != conductor.shown_s:
-            self._foreseen_at = conductor.shown_s
-            self._rehearsal = loop.screen.rehearse(likely_pages(loop.companion, conductor.page))
+        loop, page = self._loop, self._loop.conductor.page
+        if loop.screen and page is not self._page:
+            self._page = page
+            self._rehearsal = loop.screen.rehearse(likely_pages(loop.companion, page))
         try:
             return any(True for _ in self._rehearsal)
         except Exception:

@@ -205,7 +205,7 @@ def _play_on(companion: Companion, match: Match[Any] | None, resumed: bool = Fal
         again = yield from unless(
             _sit(sitting, resumed), lambda _: companion.sitting and companion.sitting.is_over
         )
-        companion.spinners.keep_learned()
+        companion.chores.append(companion.spinners.keep_learned)
         companion.sitting, resumed = None, False
         match = (yield from new_game.rematch(companion, match.saved.header)) if again else None
 

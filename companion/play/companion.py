@@ -1,6 +1,6 @@
 """The companion's parts, for the flows that need several. Others take the one that they use."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,6 +43,7 @@ class Companion:
     notices: deque[Words] = field(default_factory=deque)
     chores: deque[Callable[[], object]] = field(default_factory=deque)
     asks_language: bool = False
+    taught_by_games: dict[object, Counter[tuple[str, object]]] = field(default_factory=dict)
 
     @property
     def match(self) -> Match[Any] | None:

@@ -2,28 +2,29 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Self
 
+from companion.play.companion import Companion
 from companion.play.match import Match
 from companion.play.plugin import Game, Lesson
-from companion.storage.store import Store
+from companion.storage.saved import SavedGame
 from game import RuleError
 
 GAMES_REMEMBERED = 6  # a step that has not come up for longer is shown again
 FAMILIAR_AFTER = 3
+
+Times = Counter[tuple[str, object]]
 
 
 class Experience:
     """Counts each player's lessons and kinds of move. One that is `complete` needs no coach."""
 
     def __init__(
-        self, game: Game[Any], matches: Iterable[Match[Any]], complete: bool = False
+        self, game: Game[Any], earlier: Times, match: Match[Any] | None, complete: bool = False
     ) -> None:
-        self._game, self._complete = game, complete
-        self._times: Counter[tuple[str, object]] = Counter()
-        for match in () if complete else matches:
+        self._game, self._complete, self._times = game, complete, earlier
+        if match and not complete:
             for place in range(len(match.moves)):
                 self.gain(match, place)
 
@@ -54,9 +55,21 @@ class Experience:
         return fresh
 
 
-def earlier_matches(store: Store, game: str, other_than: str = "") -> Iterator[Match[Any]]:
-    played = [each for each in store.summaries() if each.game == game and each.moves]
-    for summary in played[:GAMES_REMEMBERED]:
-        if (saved := store.game(summary.number)) and saved.uid != other_than:
-            with suppress(RuleError):
-                yield Match(saved, store.save)
+def earlier_times(companion: Companion, game: Game[Any], other_than: str = "") -> Times:
+    """Each game is played through once for what it taught, and again only if it has changed."""
+    listings, known = reversed(companion.store.games.listings()), companion.taught_by_games
+    played = [each for each in listings if each.summary.game == game.name and each.summary.moves]
+    companion.taught_by_games = {
+        key: known.get(key) or _taught_by(companion.store.game(each.summary.number), game)
+        for each in played[:GAMES_REMEMBERED]
+        if each.uid != other_than
+        for key in [(each.uid, each.entries)]
+    }
+    return sum(companion.taught_by_games.values(), Times())
+
+
+def _taught_by(saved: SavedGame | None, game: Game[Any]) -> Times:
+    with suppress(RuleError):
+        if saved:
+            return Experience(game, Times(), Match(saved, lambda _: None))._times
+    return Times()

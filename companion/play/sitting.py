@@ -11,7 +11,7 @@ from companion.art.symbols import icon
 from companion.dialogue.page import UNDONE, Age, News, Page
 from companion.play import telling
 from companion.play.companion import Companion
-from companion.play.experience import Experience, earlier_matches
+from companion.play.experience import Experience, Times, earlier_times
 from companion.play.match import PENDING, Match, Played
 from companion.play.plugin import Fact, Game, Lesson, Manner, SpinCall
 from companion.storage.saved import Reading
@@ -34,8 +34,8 @@ def experience_of(
     """In a `coached` game everyone is new to it."""
     coach = "every_game" if coached else companion.choices.rules.coach
     uid = match.saved.uid if match else ""
-    earlier = earlier_matches(companion.store, game.name, uid) if coach == "newcomers" else ()
-    return Experience(game, [*earlier, *filter(None, [match])], complete=coach == "never")
+    earlier = earlier_times(companion, game, uid) if coach == "newcomers" else Times()
+    return Experience(game, earlier, match, complete=coach == "never")
 
 
 @dataclass

@@ -65,6 +65,17 @@ def test_it_stays_awake_while_it_has_something_to_finish(cause):
     assert pacer.patience_s() == PERIOD_S
 
 
+def test_a_flick_that_wakes_it_is_followed_from_before_it_shows():
+    family = at_the_table().sit_down(*READY_TO_FLY)
+    waits(family.loop, pacer := Pacer(family.loop), DOZES_AFTER_S + 12)
+    assert pacer.patience_s() == DOZE_S
+    family.flick("carpet")
+    while not family.station.activity("carpet"):
+        family.loop.step(0.005)
+    assert not family.loop.view.whirl
+    assert pacer.patience_s() == PERIOD_S
+
+
 def test_a_page_that_waits_for_work_is_asked_often():
     family = at_the_table(flow=lambda _: (each for each in [Page("working", "", until=bool)]))
     assert set(waits(family.loop, Pacer(family.loop), DOZES_AFTER_S + 1)) == {PERIOD_S}

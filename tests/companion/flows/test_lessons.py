@@ -12,7 +12,9 @@ from companion.dialogue.inputs import Finger, Press, Tap
 from companion.files.settings import Settings
 from companion.phone.canvas import ListingCanvas, drawn
 from companion.phone.mirror import Mirror, may_do, shape_for
+from companion.play.experience import earlier_times
 from companion.plugins.catalogue import GAMES
+from game.carpet import Lamp
 from game.gigantik.track import STAND_IN, write_track
 from tests.family import BOTH_ABOARD, ENGLISH, READY_TO_FLY, Family
 
@@ -189,3 +191,13 @@ def test_the_cards_of_a_hand_stand_apart_and_never_level():
     for one, other in pairwise(Box(*mark[1]) for mark in marks if mark[0] == "panel"):
         assert other.x - one.x - one.width >= 3
         assert abs(other.y - one.y) >= 4
+
+
+def test_an_earlier_game_is_read_for_its_lessons_once_and_again_when_it_changes(mocker):
+    family = newcomers().sit_down({"lamp": "genie"})
+    companion, game, who = family.companion, family.companion.sitting.game, family.match.ids[1]
+    read = mocker.spy(family.store, "game")
+    assert [earlier_times(companion, game)[who, None] for _ in range(2)] == [0, 0]
+    assert read.call_count == 1
+    family.match.play(Lamp("genie"))
+    assert earlier_times(companion, game)[who, None] == 1
