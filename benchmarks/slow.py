@@ -17,6 +17,7 @@ from benchmarks.real_time.timed_play import TREE
 
 RECIPE = Path(__file__).with_name("real_time") / "stand_in.sh"
 A_PI = {"platform_machine": "aarch64", "python_version": "3.11"}
+LAST_RELEASE_NEEDS = ["tomlkit>=0.12"]
 TARGETS = budgets.Targets("350", "100", "200", "20", "5", "5", "", "", "10", "10")
 
 
@@ -25,7 +26,7 @@ def stand_in() -> Path:
     listed = tomllib.loads((TREE / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
     wanted = [
         f"{each.name}{each.specifier}"
-        for each in map(Requirement, listed)
+        for each in map(Requirement, [*listed, *LAST_RELEASE_NEEDS])
         if not each.marker or each.marker.evaluate(A_PI)
     ]
     name = hashlib.sha256(RECIPE.read_bytes() + str(wanted).encode()).hexdigest()[:12]
