@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from companion.appliance.likely_speech import likely_texts
+from companion.appliance.likely_speech import likely_texts, stock_texts
 from companion.appliance.notify import Status, Watchdog, notify
 from companion.appliance.phone_switch import PhoneSwitch
 from companion.appliance.service_stops import Lookout
@@ -47,11 +47,13 @@ class EventLoop:
         self.speaker: Speaker | None = None
         self.phone: PhoneSwitch | None = None
         self.lookout: Lookout | None = None
+        self.is_press_near: Callable[[], bool] = bool
         self.stopped = False
         self.view = View(self.conductor.page)
         self._keeping_up = KeepingUp(self.narrator)
         self._storyteller: Storyteller | None = None
         self._viewed: object = None
+        self._stocked_for: object = None
         self._save_again_s = 0.0
 
     def _pronunciations(self) -> dict[str, str]:
@@ -83,6 +85,8 @@ class EventLoop:
         if self.phone:
             self.phone.poll()
         self.conductor.tick()
+        if self.view.page is self.conductor.page and self.is_press_near():
+            return  # a frame or a chore that began now would hold its answer up
         self._show()
         self._do_chores()
 
@@ -120,8 +124,14 @@ class EventLoop:
             else:
                 self.speaker.whoosh(0.0)
             if was_shown_s != conductor.shown_s:
-                story = self._storyteller.coming() if self._storyteller else []
-                self.speaker.foresee(likely_texts(self.companion, self.narrator, page, story))
+                self._prepare_speech(self.speaker)
+
+    def _prepare_speech(self, speaker: "Speaker") -> None:
+        if (sitting := self.companion.sitting) and sitting is not self._stocked_for:
+            self._stocked_for = sitting
+            speaker.stock_up(stock_texts(sitting, self.narrator))
+        story = self._storyteller.coming() if self._storyteller else []
+        speaker.foresee(likely_texts(self.companion, self.narrator, self.conductor.page, story))
 
     def _fill_the_gaps(self, speed_rev_s: float) -> None:
         """The story is only spoken, so there is none unless somebody can listen."""

@@ -9,8 +9,9 @@ from companion.dialogue.page import Page
 from companion.play.companion import Companion
 from companion.play.computers import for_helpers, helpers_in
 from companion.play.match import Played
+from companion.play.plugin import Manner
 from companion.play.sitting import Sitting
-from companion.wording import Words
+from companion.wording import Words, say
 
 MOST_CALLS = 6  # the moves after these lead to the same
 
@@ -22,14 +23,21 @@ def likely_texts(
     wording = narrator.wording
     sure = [
         *(each.words for each in narrator.waiting),
+        (page.following and page.following.speech) or "",
         *(each.label for each in page.options),
-        *story,
     ]
     sitting = companion.sitting
     likely: Iterable[Words] = _after_each_move(sitting, sitting.match.state) if sitting else ()
     helpers = helpers_in(sitting.match) if sitting else {}
-    likely = (for_helpers(each, helpers) for each in likely)
-    return map(narrator.aloud, chain(sure, (wording.varied(each, spend=False) for each in likely)))
+    likely = (wording.varied(for_helpers(each, helpers), spend=False) for each in likely)
+    return map(narrator.aloud, chain(sure, likely, story))
+
+
+def stock_texts(sitting: Sitting, narrator: Narrator) -> Iterator[str]:
+    """What is said in every game, at moments that cannot be foreseen."""
+    scene_names = sitting.companion.choices.scene_names
+    told = (sitting.game.stock_phrases(Manner(brief, scene_names)) for brief in (False, True))
+    return map(narrator.aloud, chain([say("close.news")], *told))
 
 
 def _after_each_move(sitting: Sitting, state: Any) -> Iterator[Words]:

@@ -21,7 +21,9 @@ class Pacer:
         self._station = loop.companion.spinners.station
         self._page: Page | None = None
         self._rehearsal: Iterator[None] = iter(())
+        self._held_back_s = math.inf
         self._station.wakes_for_motion = True
+        loop.is_press_near = self._is_press_near
         if self._display:
             self._display.on_input(self._station.wake)
 
@@ -29,12 +31,22 @@ class Pacer:
         """Call before each step."""
         screen, buttons, now_s = self._loop.screen, self._buttons(), self._station.clock.now()
         frame_s = screen.next_frame_s if screen else math.inf
-        due_s = min(frame_s, buttons.due_s if buttons else math.inf)
-        if due_s > now_s and self._rehearse():
+        if buttons and buttons.due_s < math.inf:
+            return max(min(buttons.due_s - now_s, PERIOD_S), 0.0)
+        if frame_s > now_s and self._rehearse():
             return 0.0
         is_paced = frame_s < math.inf and self._is_woken(buttons)
         longest_s = DOZE_S if is_paced or self._may_doze(buttons) else PERIOD_S
-        return max(min(due_s - now_s, longest_s), 0.0)
+        return max(min(frame_s - now_s, longest_s), 0.0)
+
+    def _is_press_near(self) -> bool:
+        """A button has moved and does not count yet. One that chatters must not stop the screen."""
+        buttons, now_s = self._buttons(), self._station.clock.now()
+        if buttons and buttons.due_s < math.inf:
+            self._held_back_s = min(self._held_back_s, now_s)
+        else:
+            self._held_back_s = math.inf
+        return 0 <= now_s - self._held_back_s < PERIOD_S
 
     def _buttons(self) -> Buttons[object] | None:
         slot = self._loop.companion.devices.slots.get("buttons")

@@ -15,14 +15,9 @@ def choose_aloud(sitting: Sitting, decision: Decision, page: Page) -> Flow[None]
     """The pause lets hands finish with what came before. It needs no press, and a press ends it."""
     match, reason = sitting.match, decision.reason
     name = match.names[reason.player]
+    page = replace(page, name="thinking", title=say("computer.thinking", name=name))
     yield from confirm(
-        replace(
-            page,
-            name="thinking",
-            title=say("computer.thinking", name=name),
-            picture=thinking(match.emblems[reason.player]),
-            until_heard=True,
-        )
+        replace(page, picture=thinking(match.emblems[reason.player]), until_heard=True)
     )
     other = "" if reason.other is None else match.names[reason.other]
     why = say(f"computer.{reason.kind}", name=name, card=reason.card, other=other)

@@ -1,14 +1,16 @@
 """The pages that may come next, so that the screen can have their pictures ready."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
-from companion.dialogue.page import News, Page
-from companion.flows import ending, spinning, turns
+from companion.dialogue.page import Flow, News, Page
+from companion.flows import computer_turn, ending, spinning, turns
 from companion.play.companion import Companion
 from companion.play.computers import helpers_in, reworded
+from companion.play.plugin import Outcome
 from companion.play.sitting import Sitting
 from companion.steps import coach
 
@@ -20,7 +22,7 @@ def likely_pages(companion: Companion, page: Page) -> Iterator[Page]:
     sitting = companion.sitting
     if page.following:
         yield page.following
-    elif sitting and page.has_menu and sitting.match.state.winner is None:
+    if sitting and sitting.match.state.winner is None and not page.for_grown_ups:
         helpers = helpers_in(sitting.match)
         for after, news in _futures(sitting, page):
             if first := _first_page(after):
@@ -29,14 +31,25 @@ def likely_pages(companion: Companion, page: Page) -> Iterator[Page]:
 
 
 def _futures(sitting: Sitting, page: Page) -> Iterator[tuple[Sitting, News | None]]:
-    if sitting.lessons:
+    if not page.has_menu:  # play has not begun
+        yield sitting, None if sitting.match.moves else turns.opening(sitting)
+    elif sitting.lessons:
         (after := sitting.imagined()).lessons.popleft()
         yield after, page.news
-        return
-    notes = {"angle": 0.0} if page.spinner else {}
-    for move in islice(sitting.game.likely_moves(sitting.match, sitting.match.state), MOST_MOVES):
-        after = sitting.imagined()
-        yield after, _as_shown(after, [*after.play(move, "", None, **notes)])
+    else:
+        notes = {"angle": 0.0} if page.spinner or sitting.match.pending else {}
+        for move in islice(_likely_moves(sitting, page), MOST_MOVES):
+            after = sitting.imagined()
+            yield after, _as_shown(after, [*after.play(move, "", None, **notes)])
+
+
+def _likely_moves(sitting: Sitting, page: Page) -> Iterable[Any]:
+    match = sitting.match
+    if outcomes := [each.value for each in page.options if isinstance(each.value, Outcome)]:
+        return [each.move for each in outcomes if each.move]
+    if not sitting.call() and (decision := match.decision()):
+        return [decision.move]
+    return sitting.game.likely_moves(match, match.state)
 
 
 def _as_shown(sitting: Sitting, news: Sequence[News]) -> News:
@@ -52,6 +65,12 @@ def _first_page(sitting: Sitting) -> Page | None:
     page, call = turns.table_page(sitting), sitting.call()
     if call and call.spinner and not sitting.companion.spinners.fault(call.spinner):
         return spinning.awaiting(sitting, call, page)
-    asking = call.by_hand(page, False) if call else sitting.game.ask(sitting.match, page)
+    asking: Flow[object]
+    if call:
+        asking = call.by_hand(page, False)
+    elif decision := sitting.match.decision():
+        asking = computer_turn.choose_aloud(sitting, decision, page)
+    else:
+        asking = sitting.game.ask(sitting.match, page)
     with closing(asking):
         return next((step for step in asking if isinstance(step, Page)), None)

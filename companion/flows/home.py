@@ -5,12 +5,11 @@ from dataclasses import replace
 from operator import is_not
 from typing import Any
 
-from companion.art.players import crowd, portrait
+from companion.art.players import crowd
 from companion.art.scenery import title_picture
 from companion.art.symbols import icon, row
 from companion.dialogue.page import (
     Flow,
-    News,
     Option,
     Page,
     Signal,
@@ -34,7 +33,7 @@ from companion.flows import (
 )
 from companion.flows.errands import hearing_phones
 from companion.flows.grown_ups import grown_ups
-from companion.flows.turns import play
+from companion.flows.turns import opening, play
 from companion.flows.warming_up import warm_up
 from companion.play.companion import Companion
 from companion.play.match import Match
@@ -220,7 +219,7 @@ def _sit(sitting: Sitting, resumed: bool) -> Flow[bool]:
     if resumed or match.moves:
         yield from laying_out.welcome_back(sitting, is_laid_out)
     else:
-        yield News(say("new.begin", name=match.names[0]), portrait(match.emblems[0]))
+        yield opening(sitting)
     return (yield from play(sitting))
 
 

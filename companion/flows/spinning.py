@@ -215,11 +215,12 @@ def _ask(
         replace(question, speech=(question.title, read_out(options))), options
     )
     if chosen:
-        companion, angle_deg = sitting.companion, reading.angle_deg
-        lining_up.heed(
-            companion.spinners,
+        spinners, angle_deg = sitting.companion.spinners, reading.angle_deg
+        heed = partial(
+            lining_up.heed,
+            spinners,
             reading.spinner,
             lambda off_deg: call.outcomes(angle_deg + off_deg, 0)[0].effect == chosen.effect,
         )
-        companion.chores.append(companion.spinners.keep_learned)
+        sitting.companion.chores.extend([heed, spinners.keep_learned])
     return chosen

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from companion.dialogue.page import Flow, Page, Signal, as_grown_up, unless, watched
+from companion.art.players import portrait
+from companion.dialogue.page import Flow, News, Page, Signal, as_grown_up, unless, watched
 from companion.flows import computer_turn, ending, menu, spinning
 from companion.flows.notices import show_notices
 from companion.flows.playing_ahead import listening
@@ -43,6 +44,11 @@ def _step(sitting: Sitting) -> Flow[str | None]:
         ending.celebrate(sitting) if is_won else listening(sitting, _turn(sitting)),
         lambda page: sitting.interruptions != interruptions or (page.spinner and is_changed()),
     )
+
+
+def opening(sitting: Sitting) -> News:
+    match = sitting.match
+    return News(say("new.begin", name=match.names[0]), portrait(match.emblems[0]))
 
 
 def table_page(sitting: Sitting) -> Page:

@@ -214,6 +214,10 @@ class Game(ABC, Generic[StateT]):
     def likely_moves(self, match: Match[StateT], state: StateT) -> Iterable[Any]:
         return match.rules.legal_moves(state)[:MOST_LIKELY_MOVES]
 
+    def stock_phrases(self, manner: Manner) -> Iterable[Words]:
+        """How moves begin to be told, where there are too many ways to get ready in one turn."""
+        return ()
+
     def logged_rules(self, state: StateT) -> Mapping[str, object]:
         """The house rules that change how moves play, and so are part of the game's own log."""
         return {}

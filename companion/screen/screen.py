@@ -90,6 +90,7 @@ class Screen:
         for page in pages:
             yield
             yield from self.canvas.rehearse(partial(_draw_ahead, page))
+        yield from self.canvas.unpack_photos()
 
     def poll(self) -> list[Press | Tap | Quit]:
         actions = (self._meaning(e) if isinstance(e, Finger) else e for e in self.display.poll())

@@ -81,20 +81,22 @@ def cut_out(file: Path, size: Size, rounding: float) -> pygame.Surface:
     """A photo that has just been removed leaves its frame empty."""
     outline = f'<rect width="100" height="100" rx="{100 * rounding}" fill="#fff"/>'
     sprite = rasterised(outline, size)
-    with suppress(OSError, pygame.error):
-        photo = _thumbnail(file) if max(size) <= THUMBNAIL_SIDE else _decoded(file)
+    if photo := thumbnail(file) if max(size) <= THUMBNAIL_SIDE else _decoded(file):
         sprite.blit(pygame.transform.smoothscale(photo, size), (0, 0), None, pygame.BLEND_RGB_MULT)
     return sprite
 
 
-def _decoded(file: Path) -> pygame.Surface:
-    return _in_screen_order(pygame.image.load(file))
+def _decoded(file: Path) -> pygame.Surface | None:
+    with suppress(OSError, pygame.error):
+        return _in_screen_order(pygame.image.load(file))
+    return None
 
 
 @lru_cache(maxsize=KEPT_THUMBNAILS)
-def _thumbnail(file: Path) -> pygame.Surface:
+def thumbnail(file: Path) -> pygame.Surface | None:
     """A face is wanted in many small sizes, and decoding is most of the work."""
-    return pygame.transform.smoothscale(_decoded(file), (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    photo = _decoded(file)
+    return photo and pygame.transform.smoothscale(photo, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
 
 
 def _in_screen_order(image: pygame.Surface) -> pygame.Surface:

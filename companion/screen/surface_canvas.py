@@ -14,7 +14,7 @@ from companion.art.symbols import disc
 from companion.screen.lettering import ALIGNMENTS, lettered
 from companion.screen.repainting import Repainter, Stroke
 from companion.screen.shaping import can_draw
-from companion.screen.sprites import Sprites, cut_out, rasterised
+from companion.screen.sprites import Sprites, cut_out, rasterised, thumbnail
 from companion.screen.timing import Timed
 from companion.wording import Wording, Words
 
@@ -36,6 +36,7 @@ class SurfaceCanvas(Timed):
         self.box = Box(0, 0, size[0] / self.scale, size[1] / self.scale)
         self._stand_ins: list[tuple[str, str]] = []
         self._sprites = Sprites(size)
+        self._is_scrap = False
 
     def spell(self, emblems: Mapping[str, str]) -> None:
         """`emblems` has what to call each player whose name turns out to be in no font."""
@@ -58,12 +59,29 @@ class SurfaceCanvas(Timed):
     def rehearse(self, draw: Callable[["SurfaceCanvas"], object]) -> Iterator[None]:
         """Makes, one at each step, the sprites that a first frame will need. It shows nothing."""
         scrap = copy.copy(self)
-        scrap._surface = pygame.Surface((0, 0), 0, 32)
+        scrap._is_scrap = True
         scrap.begin(0.0, 0.0)
         draw(scrap)
         for stroke in scrap._strokes:
             yield
+            self._dab(stroke)
+
+    def _dab(self, stroke: Stroke) -> None:
+        """SDL packs a sprite when it first lands here, so one pixel is painted and put back."""
+        surface = self._surface
+        dot = pygame.Rect(stroke.area.center, (1, 1)).clamp(surface.get_rect())
+        was = surface.get_at(dot.topleft)
+        surface.set_clip(dot)
+        try:
             stroke.paint()
+        finally:
+            surface.set_at(dot.topleft, was)
+            surface.set_clip(None)
+
+    def unpack_photos(self) -> Iterator[None]:
+        for file in *self.album.faces.values(), *self.album.scenes.values():
+            yield
+            thumbnail(file)
 
     def _area(self, size: tuple[int, int], box: Box, across: float = 0.5) -> pygame.Rect:
         x = (box.x + box.width * across) * self.scale - size[0] * across
@@ -113,9 +131,14 @@ class SurfaceCanvas(Timed):
         for x, left in (whole.left, 0), (whole.right - corner, corner):
             for y, top in (whole.top, 0), (whole.bottom - corner, corner):
                 self._surface.blit(round_sprite, (x, y), (left, top, corner, corner))
-        for colour, inset in [(border, 0), (fill, edge)] if border else [(fill, 0)]:
-            self._surface.fill(colour, whole.inflate(-2 * corner, -2 * inset))
-            self._surface.fill(colour, whole.inflate(-2 * inset, -2 * corner))
+        tall, wide = whole.inflate(-2 * corner, 0), whole.inflate(0, -2 * corner)
+        self._surface.fill(fill, tall)
+        for x in whole.left, tall.right:
+            self._surface.fill(fill, (x, wide.y, corner, wide.height))
+        if border:
+            for x, y in whole.topleft, (whole.right - edge, whole.bottom - edge):
+                self._surface.fill(border, (x, wide.y, edge, wide.height))
+                self._surface.fill(border, (tall.x, y, tall.width, edge))
 
     def photo(self, file: Path, box: Box, rounding: float) -> None:
         look = file, self._pixels(box), rounding
@@ -129,6 +152,12 @@ class SurfaceCanvas(Timed):
         for name, emblem in self._stand_ins:
             text = text.replace(self.wording(name), self.wording(emblem))
         details = (text, self._pixels(box), pixels, colour, align, self.wording.is_right_to_left)
+        if self._is_scrap:  # lettering is slow, and so waits for a step of its own
+            dot = pygame.Rect(0, 0, 1, 1)
+            self._note(
+                details, dot, lambda: self._surface.blit(self._sprites.get(lettered, *details), dot)
+            )
+            return
         sprite = self._sprites.get(lettered, *details)
         area = self._area(sprite.get_size(), box, ALIGNMENTS[align])
         self._note(details, area, lambda: self._surface.blit(sprite, area))

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, islice, zip_longest
 
 from companion.hotplug import LOOK_EVERY_S, Slot
-from companion.sound.effects import lap_bell
+from companion.sound.effects import TUNES, WIND_PITCHES_HZ, effect_pcm, lap_bell, wind_pcm
 from companion.sound.mixer import Mixer
 from companion.sound.outputs import Output
 from companion.sound.sink import Sink
@@ -18,7 +18,7 @@ from firmware_bridge.clock import RealClock
 
 EFFECT_UNDER_SPEECH = 0.5  # of its loudness, so that the first word need not wait for it
 WIND_UNDER_SPEECH = 0.4
-MOST_FORESEEN = 60
+MOST_FORESEEN = 100
 POLL_S = 0.02
 
 
@@ -60,6 +60,8 @@ class Speaker:
         self._renderer = ThreadPoolExecutor(1, "voice")
         self._latest = _Announcement()
         self._foreseen: Iterator[str] | None = None
+        self._stock: Iterator[str] = iter(())
+        self._unmade = chain(map(wind_pcm, WIND_PITCHES_HZ), map(effect_pcm, TUNES))
         self._preparing: Future[bytes] | None = None
         self._wind_rev_s = 0.0
         self._laps = self._laps_rung = 0
@@ -104,6 +106,10 @@ class Speaker:
         with self._turn:
             self._foreseen = _openings_first(texts)
         self._stirred.set()
+
+    def stock_up(self, texts: Iterable[str]) -> None:
+        """These are rendered once, whenever all that is foreseen has been."""
+        self._stock = _openings_first(texts)
 
     def _replace(self, announcement: _Announcement) -> None:
         for _, rendering in self._latest.sentences:
@@ -153,9 +159,12 @@ class Speaker:
         self._laps_rung = laps
 
     def _prepare(self, foreseen: Iterator[str]) -> bytes:
-        """One sentence, so that a real one never waits for more than that."""
-        if sentence := next((each for each in foreseen if not self._recall(each)), None):
+        """One sentence or effect, so that a real one never waits for more than that."""
+        wanted = chain(foreseen, self._stock)
+        if sentence := next((each for each in wanted if not self._recall(each)), None):
             return self._voice.render(sentence)
+        if made := next(self._unmade, None):
+            return made
         with self._turn:
             if self._foreseen is foreseen:
                 self._foreseen = None

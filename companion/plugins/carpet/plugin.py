@@ -28,7 +28,7 @@ from companion.wording import Phrase, Words, say
 from firmware_bridge.spin import LAMP, Spinner
 from game.carpet import Landing, State
 from game.carpet.layout import Layout
-from game.carpet.moves import Move
+from game.carpet.moves import SIDES, Move
 from game.engine import Event, Line
 
 EVENT_ICONS = {
@@ -166,8 +166,12 @@ class MagicCarpet(Game[State]):
 
     def likely_moves(self, match: Match[State], state: State) -> Iterable[Move]:
         if state.awaiting == "landing":
-            return spins.likely_landings(state)
+            return spins.likely_landings(story.ridden(state))
         return super().likely_moves(match, state)
+
+    def stock_phrases(self, manner: Manner) -> Iterable[Words]:
+        for sides in SIDES[:1], SIDES:
+            yield from (story.landed(sides, each, manner) for each in spins.likely_landings(sides))
 
 
 GAME = MagicCarpet()

@@ -15,7 +15,7 @@ from companion.wording import Words, listed, say
 from firmware_bridge.spin import LAMP, SIGMAS
 from game.carpet import Lamp, Landing, State
 from game.carpet.layout import Layout
-from game.carpet.moves import LAMP_SPACES, LampSpace
+from game.carpet.moves import LAMP_SPACES, LampSpace, Side
 from game.carpet.state import SCENES
 from game.wheel import Wheel, candidates
 
@@ -75,11 +75,11 @@ def _every_landing(layout: Layout, line_deg: float) -> list[tuple[Landing, Words
     ]
 
 
-def likely_landings(state: State) -> list[Landing]:
+def likely_landings(sides: Sequence[Side]) -> list[Landing]:
     """One for each way in which the telling may begin."""
     neighbours = [*pairwise([*SCENES, SCENES[0]])]
     together = [Landing((scene,), (scene,)) for scene in SCENES]
-    if len(ridden(state)) == 1:
+    if len(sides) == 1:
         return [*together, *(Landing(line, line) for line in neighbours)]
     apart = [Landing((left,), (right,)) for left, right in neighbours]
     return [*together, *apart, *(Landing(line, line[1:]) for line in neighbours)]

@@ -1,7 +1,7 @@
 """Magic Carpet in words: each move, how near anyone is to winning, and what each did well."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from companion.play import telling
 from companion.play.match import Match, Played
@@ -38,7 +38,7 @@ def tell(played: Played[State], manner: Manner) -> Words:
 def _event(played: Played[State], event: Event, manner: Manner) -> Iterator[Words]:
     name, before = played.names[event.player], played.before
     if event.kind == "landed":
-        yield _landing(before, played.move, manner)
+        yield landed(ridden(before), played.move, manner)
     elif event.kind == "took_genie" and event.other is not None:
         yield say("event.took_genie_from", name=name, other=played.names[event.other])
     elif event.kind != "stayed_aboard" and not (
@@ -60,8 +60,8 @@ def _goes_without_saying(played: Played[State], event: Event) -> bool:
     return event.kind == "lamp_carpet" or (event.kind, *kinds[1:2]) in EVIDENT
 
 
-def _landing(state: State, landing: Landing, manner: Manner) -> Words:
-    places = {side: place(landing.at(side), manner.scene_names) for side in ridden(state)}
+def landed(sides: Sequence[Side], landing: Landing, manner: Manner) -> Words:
+    places = {side: place(landing.at(side), manner.scene_names) for side in sides}
     if len({landing.at(side) for side in places}) == 1:
         return say("landed.on", place=next(iter(places.values())))
     if manner.brief and not manner.scene_names:

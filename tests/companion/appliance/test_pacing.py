@@ -110,19 +110,38 @@ def test_a_page_that_cannot_be_drawn_ahead_troubles_nobody(mocker, caplog):
     assert caplog.text.count("could not be drawn ahead") == 1
 
 
-def test_a_button_on_a_pin_wakes_the_loop_and_is_obeyed_in_milliseconds(mocker):
-    wake = mocker.patch("firmware_bridge.live.station.Station.wake")
+@pytest.fixture
+def box(mocker):
+    """Its loop, its pacer and the pin of OK."""
+    mocker.patch("firmware_bridge.live.station.Station.wake")
     rig, places = Rig(usual_wirings("lis3mdl")), find_places()
     settings = Settings(sound=Sound("none"), language="en")
     with ExitStack() as stack:
         companion = running.open_appliance(stack, places, settings, rig)
         loop = running.assemble(stack, places, companion, rig, home)
         waits(loop, pacer := Pacer(loop), 3)
-        wake.reset_mock()
-        question, pressed_s = loop.conductor.question, rig.clock.now()
-        rig.pin_factory().pin(settings.gpio.ok).drive_low()
-        assert wake.called
-        loop.step(0)
-        while loop.conductor.question == question:
-            loop.step(pacer.patience_s() + 1e-6)
-        assert rig.clock.now() - pressed_s == pytest.approx(0.005, abs=0.001)
+        yield loop, pacer, rig.pin_factory().pin(settings.gpio.ok)
+
+
+def test_a_button_on_a_pin_wakes_the_loop_and_is_obeyed_before_any_other_frame(box, mocker):
+    loop, pacer, pin = box
+    station, refresh = loop.companion.spinners.station, mocker.spy(loop.screen, "refresh")
+    station.wake.reset_mock()
+    question, pressed_s = loop.conductor.question, station.clock.now()
+    pin.drive_low()
+    assert station.wake.called
+    loop.step(0)
+    while loop.conductor.question == question:
+        loop.step(pacer.patience_s() + 1e-6)
+    assert station.clock.now() - pressed_s == pytest.approx(0.005, abs=0.001)
+    assert refresh.call_count == 1
+
+
+def test_a_button_that_chatters_does_not_stop_the_screen(box, mocker):
+    loop, _, pin = box
+    refresh = mocker.spy(loop.screen, "refresh")
+    for _ in range(20):
+        pin.drive_high()
+        pin.drive_low()
+        loop.step(0.002)
+    assert refresh.called

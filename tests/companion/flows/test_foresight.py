@@ -26,7 +26,7 @@ def play(game, foresees, made, most_pages=70):
     for _, page in zip(range(most_pages), demo.pages(), strict=False):
         made.clear()
         screen.refresh(demo.loop.view)
-        if page.has_menu and companion.match and companion.match.moves:
+        if page.has_menu and companion.match:
             unready.append(bool(made))
         if foresees:
             list(screen.rehearse(likely_pages(companion, page)))
@@ -41,7 +41,7 @@ def test_most_pages_find_their_pictures_ready_and_the_game_is_the_same(game, moc
     (plain, unready), (foreseen, still_unready) = (play(game, each, made) for each in (False, True))
     assert foreseen == plain
     assert sum(unready) > 0.7 * len(unready) > 20
-    assert sum(still_unready) < len(unready) / 3  # a computer's thinking is not foreseen
+    assert sum(still_unready) < len(unready) / 4
 
 
 def test_large_pictures_do_not_push_small_ones_out():

@@ -98,6 +98,19 @@ def test_foreseen_sentences_are_rendered_ahead_and_said_without_waiting_for_the_
     assert played() == [b"The Genie!"]
 
 
+def test_stock_sentences_and_then_effects_are_made_once_all_that_is_foreseen_is_ready(speak):
+    effects.effect_pcm.cache_clear()
+    speaker = speak(voice := SlowVoice())
+    speaker.stock_up(["Seven.", "Eight."])
+    speaker.foresee(["One."])
+    voice.go_on.release(1)
+    assert [voice.asked.get() for _ in range(2)] == ["One.", "Seven."]
+    speaker.foresee(["Two."])
+    voice.go_on.release(3)
+    assert [voice.asked.get() for _ in range(2)] == ["Two.", "Eight."]
+    until(lambda: effects.effect_pcm.cache_info().currsize == len(effects.TUNES))
+
+
 def test_a_real_sentence_waits_for_one_foreseen_one_at_most(speak):
     speaker = speak(voice := SlowVoice())
     speaker.foresee(["One.", "Two.", "Three."])
