@@ -40,6 +40,7 @@ class Coasting:
     def __init__(self) -> None:
         self._marks: list[tuple[float, float]] = []
         self._read: Part | None = None
+        self._stopped: tuple[Spinner, Fit] | None = None
 
     def step(self, watcher: FieldWatcher, turns: float, loops: Mapping[Spinner, Loop]) -> None:
         now_s, marks = watcher.changed_s, self._marks
@@ -48,16 +49,21 @@ class Coasting:
         done = [time_s for time_s, then in marks if turns - then > LEFT_TURNS]
         self._marks = [*marks[len(done) :], (now_s, turns)]
         if done and (found := self.look(watcher, loops)) and found[2]:
-            self._read = replace(found[0], seam_s=done[-1])
+            self._read, self._stopped = replace(found[0], seam_s=done[-1]), None
 
     def look(
         self, watcher: FieldWatcher, loops: Mapping[Spinner, Loop]
     ) -> tuple[Part, Fit, bool] | None:
         """All of the motion, the fit of its end, and whether its spinner is beyond doubt."""
         read = self._read
+        if self._stopped:
+            spinner, fit = self._stopped
+            if crept := fit.crept_on(watcher.motion(fit.motion.times_s[-1] + LEAD_IN_S)):
+                return Part.of(spinner, crept, read), crept, True
         matched = match(watcher.motion(read.seam_s if read else None), loops)
+        self._stopped = matched[:2] if matched and matched[2] else None
         if read and not (matched and matched[2] and matched[0] == read.spinner):
-            self._read = None
+            self._read = self._stopped = None
             return self.look(watcher, loops)
         return (Part.of(*matched[:2], read), *matched[1:]) if matched else None
 

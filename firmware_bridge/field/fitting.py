@@ -6,7 +6,7 @@ ripples are gone. What was learned before counts as far as this arrangement of m
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,7 @@ HEIGHT_WAVES = (0.04, 0.04, 0.015, 0.015)
 OUTLIER_SIGMAS = 2.5
 STRAY_SPREADS_S = 0.25
 MOST_STRAY = 0.3
+FURTHEST_CREEP = 0.2  # radii
 
 # The unknowns: complex shifts of the centre and complex terms, then the size and its lift.
 CENTRE, SHIFTS = 0, 2 + len(DRAG_ENDS_S)
@@ -51,9 +52,9 @@ class Rest:
 
 @dataclass(frozen=True)
 class Fit:
-    """`turns`, `larger`, `higher` and `stray` have a row for each of the motion's.
+    """`larger`, `higher` and `off` have a row for each of the motion's.
 
-    The last is how far it lay off the loop, and `roughness` that for the end of the spin.
+    The last is how it lay off the loop, and `roughness` is how far for the end of the spin.
     """
 
     motion: Motion
@@ -65,6 +66,7 @@ class Fit:
     height_terms: Floats
     larger: Floats
     higher: Floats
+    off: Floats
     roughness: float
 
     @property
@@ -90,21 +92,45 @@ class Fit:
         return np.asarray(self.loop.rippling(circle)[0] + waves @ self.terms)
 
     def locate(self, field_ut: Floats) -> Rest:
-        place, height = self.loop.seen(field_ut[None, :])
-        grounded, shifts = np.zeros(1), np.eye(1, SHIFTS)
-        turns = np.angle(place - self.centre) / math.tau
-        for _ in range(4):
-            turns, size, effects = _sight(
-                self.loop, place, turns, grounded, grounded, shifts, self.unknowns
-            )
+        turns, larger, higher, effects = self._grounded(field_ut[None, :], 4, effects=True)
         effect = effects[0].imag / math.tau
         variance = effect @ self.covariance[: 2 * COMPLEX, : 2 * COMPLEX] @ effect
-        higher = (height - _height_columns(turns) @ self.height_terms)[0]
-        return Rest(
-            float(turns[0]),
-            float(size[0]) - self.flying_size,
-            float(higher) / math.exp(self.flying_size),
-            math.sqrt(variance),
+        return Rest(float(turns[0]), float(larger[0]), float(higher[0]), math.sqrt(variance))
+
+    def _grounded(
+        self, field_ut: Floats, rounds: int, effects: bool = False
+    ) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each field's angle, `larger`, `higher` and effects, for a spinner that has landed."""
+        places, heights = self.loop.seen(field_ut)
+        still, shifts = np.zeros(len(places)), np.eye(1, SHIFTS)
+        turns = np.angle(places - self.centre) / math.tau
+        for left in reversed(range(rounds)):
+            turns, sizes, changes = _sight(
+                self.loop, places, turns, still, still, shifts, self.unknowns, effects and not left
+            )
+        higher = (heights - _height_columns(turns) @ self.height_terms) / math.exp(self.flying_size)
+        return turns, sizes - self.flying_size, higher, changes
+
+    def crept_on(self, later: Motion) -> "Fit | None":
+        """With what came after it, unless that went so far that it must be fitted again."""
+        old, is_new = self.motion, later.times_s > self.motion.times_s[-1]
+        times_s, field_ut = later.times_s[is_new], later.field_ut[is_new]
+        crept_ut = np.linalg.norm(field_ut - old.field_ut[-1], axis=1)
+        if not len(times_s) or crept_ut.max() > FURTHEST_CREEP * self.loop.radius_ut:
+            return None
+        turns, larger, higher, _ = self._grounded(field_ut, 3)
+        moved = larger - self.larger[-1] + 1j * (higher - self.higher[-1])
+        off = np.append(self.off, self.off[-1] + moved)
+        motion = Motion(
+            np.append(old.times_s, times_s), np.vstack([old.field_ut, field_ut]), old.noise_ut
+        )
+        return replace(
+            self,
+            motion=motion,
+            course=_course(motion, self.loop, np.append(self.course.turns, turns), off),
+            larger=np.append(self.larger, larger),
+            higher=np.append(self.higher, higher),
+            off=off,
         )
 
 
@@ -116,7 +142,7 @@ def fit_loop(motion: Motion, loop: Loop) -> Fit | None:
     # 1. A circle through the samples gives rough angles, and so the flick, the speeds and the stop.
     centre, radius = circle_through(places, motion.way)
     turns = np.angle(places - centre) / math.tau
-    flight = find_flight(_course(times_s, turns, noise))
+    flight = find_flight(_course(motion, loop, turns))
     turns += np.round(np.interp(times_s, flight.times_s, flight.turns) - turns)
     if not (stretch := Stretch.of(motion, flight)):
         return None
@@ -148,24 +174,20 @@ def fit_loop(motion: Motion, loop: Loop) -> Fit | None:
     higher = heights - _height_columns(turns) @ height_terms
     height_terms[0] += (level := np.average(higher[last], weights=flying))
     scale = math.exp(-min(max(flying_size, -5), 5))
-    off = sizes - unknowns[SIZE] - unknowns[SIZE + 1] * lift
-    stray = np.abs(running_mean(off + 1j * (higher - lifted_height * lift) * scale, 5))
-    course = _course(
-        times_s, turns, noise, _spread(times_s, stray - 2 * max(loop.roughness, noise))
-    )
-    larger, higher = sizes - flying_size, (higher - level) * scale
-    roughness = rms(stray[last])
+    across = sizes - unknowns[SIZE] - unknowns[SIZE + 1] * lift
+    off = across + 1j * (higher - lifted_height * lift) * scale
     return Fit(
         motion,
         loop,
-        course,
+        _course(motion, loop, turns, off),
         unknowns,
         covariance,
         flying_size,
         height_terms,
-        larger,
-        higher,
-        roughness,
+        sizes - flying_size,
+        (higher - level) * scale,
+        off,
+        rms(_stray(off)[last]),
     )
 
 
@@ -287,9 +309,15 @@ def _shift_columns(times_s: Floats, flight: Flight) -> Floats:
     return np.column_stack([np.ones(len(times_s)), drifted_s, *dragged])
 
 
-def _course(times_s: Floats, turns: Floats, noise: float, stray: Floats | None = None) -> Course:
+def _course(motion: Motion, loop: Loop, turns: Floats, off: Floats | None = None) -> Course:
+    times_s, noise = motion.times_s, motion.noise_ut / loop.radius_ut
     turns, gaps = bridge_gaps(times_s, np.unwrap(turns, period=1.0))
+    stray = None if off is None else _spread(times_s, _stray(off) - 2 * max(loop.roughness, noise))
     return Course(times_s, turns, noise / math.tau, gaps, stray=stray)
+
+
+def _stray(off: Floats) -> Floats:
+    return np.asarray(np.abs(running_mean(off, 5)))
 
 
 def _spread(times_s: Floats, stray: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Splits a motion into handling, the flick, the coast and any rocking at the end."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -71,7 +72,7 @@ class Flight:
     def coast_s(self) -> float:
         return (self.end - self.release + self.smoothing) * STEP_S
 
-    @property
+    @cached_property
     def pace_s(self) -> float:
         """The time that it took from the first of `PACE_TURNS` before its rest to the second."""
         away = np.abs(self.turns - self.turns[-1])
@@ -89,13 +90,15 @@ class Flight:
 
     def speed_noise(self, speed: Floats, smoothing: int) -> Floats:
         """The noise in a speed, from the sensor itself and from jitter in its timestamps."""
+        jitter_turns = self._jitter_s * np.abs(speed)
+        return np.maximum(self.step_noise_turns, jitter_turns) * _noise_gain(smoothing)
+
+    @cached_property
+    def _jitter_s(self) -> float:
         coast = slice(self.release, self.end)
-        roughness = np.diff(self.along[coast], 3) / np.sqrt(20)
-        jitter_s = 0.0
-        if len(roughness):
-            jitter_s = robust_sigma(roughness / np.maximum(self.speed[coast][3:], 1.0))
-            jitter_s = min(jitter_s, STEP_S / 2)
-        return np.maximum(self.step_noise_turns, jitter_s * np.abs(speed)) * _noise_gain(smoothing)
+        if not len(roughness := np.diff(self.along[coast], 3) / np.sqrt(20)):
+            return 0.0
+        return min(robust_sigma(roughness / np.maximum(self.speed[coast][3:], 1.0)), STEP_S / 2)
 
 
 def rate(values: Floats, smoothing: int) -> Floats:

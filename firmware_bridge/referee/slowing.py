@@ -1,6 +1,7 @@
 """One flight's own friction and heavy side, fitted so that a jolt cannot sway them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -62,7 +63,7 @@ class Slowing:
         by_angle = _by_angle(self.flight, smoothing) @ np.concatenate([self.lean, self.ripple])
         return np.asarray(np.maximum(rate(self.flight.along, smoothing), 0) + by_angle)
 
-    @property
+    @cached_property
     def final_rev_s2(self) -> float:
         """The fit may take a short skid for a jolt, so its last degrees have their say too."""
         far, near = np.sqrt(PACE_TURNS)
@@ -74,7 +75,7 @@ class Slowing:
     def imbalance_rev_s2(self) -> float:
         return float(np.hypot(*self.lean))
 
-    @property
+    @cached_property
     def lean_at_rest_rev_s2(self) -> float:
         return abs(float(harmonics(self.flight.turns[-1:], 1)[0] @ self.lean))
 

@@ -15,7 +15,7 @@ from firmware_bridge.field.matching import allowed_roughness, match
 from firmware_bridge.field.motion import Motion
 from firmware_bridge.field.refining import refined
 from firmware_bridge.field.settling import slip_deg, stop_time_s
-from firmware_bridge.field.watcher import PRACTICE_REST_S, FieldWatcher
+from firmware_bridge.field.watcher import BLOCK_S, PRACTICE_REST_S, FieldWatcher
 from firmware_bridge.numeric import percentile
 from firmware_bridge.referee.coast import Coast
 from firmware_bridge.referee.judge import Referee, Ruling
@@ -25,7 +25,7 @@ from firmware_bridge.tracking.tracker import ENDED_AT_REST_S, NUDGE_S
 
 LONGEST_AVERAGE_S = 0.28
 WANTED_NOISE_DEG = 0.3  # rest is averaged until the noise is this small, if time allows
-EARLY_LOOK_S, EARLY_LOOKS = 0.075, 2
+EARLY_LOOK_S, EARLY_LOOKS = 0.075, 3
 RECHECK_S = 0.04
 PRECARIOUS_REST_S = 3.0  # noise hides the creep of a spinner that is about to topple
 SLIPPERY_REV_S2 = 1.2  # it may then rock back, and one magnet's wobble hides whether it will
@@ -94,7 +94,7 @@ class FieldTracker:
             if self.loops:
                 self._coasting.step(watcher, self._counter.turns, self.loops)
             return self._leave_lingering(self._lingering) if self._lingering else None
-        if watcher.still_s < (REST_S if self.loops else PRACTICE_REST_S):
+        if not self._stopped and watcher.still_s < (REST_S if self.loops else PRACTICE_REST_S):
             self._look_early()
             return None
         if not (stopped := self._stopped):
@@ -103,7 +103,7 @@ class FieldTracker:
                 return self._end(found)
             self._stopped, self._lingering = (stopped := found), None
         # Missing samples are never rest, so the wait is counted in samples seen.
-        rested_s = watcher.changed_s + watcher.still_s
+        rested_s = watcher.changed_s + BLOCK_S + watcher.still_s
         if rested_s >= stopped.due_s and not self._is_creeping(stopped):
             return self._end(self._read(stopped, learns=True))
         if not self._lingering and rested_s > stopped.stop_s + LONGEST_AVERAGE_S:
@@ -121,7 +121,7 @@ class FieldTracker:
 
     def _look_early(self) -> None:
         """Fitting is slow on a Pi, so a plain, fair spin is fitted while its rest is waited out."""
-        if self._stopped or not self._early_looks or self._watcher.still_s < EARLY_LOOK_S:
+        if not self._early_looks or self._watcher.still_s < EARLY_LOOK_S:
             return
         if self.loops and self._counter.turns >= 1:
             self._early_looks -= 1

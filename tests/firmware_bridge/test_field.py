@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from firmware_bridge.errors import PracticeError
+from firmware_bridge.field import matching
+from firmware_bridge.field.coasting import Coasting
 from firmware_bridge.field.fitting import Rest
 from firmware_bridge.field.landings import rest_variance
 from firmware_bridge.field.settling import stop_time_s
+from firmware_bridge.field.watcher import FieldWatcher
 from firmware_bridge.practice import Source, learn, make_tracker
 from firmware_bridge.referee.judge import Referee
 from firmware_bridge.spin import SPINNERS, doubt_of, wrap_deg
@@ -103,3 +106,36 @@ def test_a_real_double_loop_is_refused_with_the_reason(recordings):
         pytest.raises(PracticeError, match="one round loop"),
     ):
         learn(FIELD, trace)
+
+
+@pytest.mark.parametrize(("early_s", "fits_again"), [(0.1, False), (0.7, True)])
+def test_a_spinner_that_has_only_crept_since_its_fit_is_not_fitted_again(
+    early_s, fits_again, mocker
+):
+    table = steady_table("lis3mdl")
+    loops = {"genie": taught("lis3mdl").spinners["genie"].profile.loop}
+    with table.station.tapped("genie") as samples:
+        table.bench.run(1)
+        table.bench.spin("genie", 4)
+    watcher, coasting = FieldWatcher(), Coasting()
+    while samples[0][0] < table.rig.rotors["genie"].stopped_s - early_s:
+        watcher.feed(samples.popleft())
+    coasting.look(watcher, loops)
+    for sample in samples:
+        watcher.feed(sample)
+    afresh = Coasting().look(watcher, loops)[0].course
+    fitting = mocker.spy(matching, "fit_loop")
+    course = coasting.look(watcher, loops)[0].course
+    assert fitting.called == fits_again
+    assert course.times_s[-1] == pytest.approx(afresh.times_s[-1], abs=0.005)
+    assert np.interp(afresh.times_s, course.times_s, course.turns) == pytest.approx(
+        afresh.turns, abs=2 / 360
+    )
+
+
+def test_a_clear_spin_is_called_a_fifth_of_a_second_after_its_stop():
+    table = steady_table("lis3mdl")
+    table.station.use({name: each.profile for name, each in taught("lis3mdl").spinners.items()})
+    table.bench.run(0.5)
+    spins = [spin for turns in range(3, 9) for spin in table.bench.spin("carpet", turns)]
+    assert np.mean([each.decided_s - each.stop_s for each in spins]) == pytest.approx(0.2, abs=0.01)
