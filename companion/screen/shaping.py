@@ -33,14 +33,11 @@ def can_draw(text: str) -> bool:
 
 def shaped(line: str, right_to_left: bool = False) -> list[Run]:
     """From left to right. The direction is the language's, whatever names the line holds."""
-    is_mixed = reads_leftwards(line)
-    if is_mixed:
+    if reads_leftwards(line):
         from bidi import get_display
 
         line = str(get_display(line, base_dir="R" if right_to_left else "L"))
-    return [
-        _run(letters, script, is_mixed and right_to_left) for letters, script in _by_script(line)
-    ]
+    return [_run(letters, script) for letters, script in _by_script(line)]
 
 
 def reads_leftwards(text: str) -> bool:
@@ -69,12 +66,12 @@ def _script(letter: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _run(letters: str, script: str, right_to_left: bool) -> Run:
+def _run(letters: str, script: str) -> Run:
     """`letters` are in the order in which they are seen, and HarfBuzz wants them as written."""
     font = font_for(letters, script)
     if font is None:
-        return _run(NO_FONT_HAS_IT, _script(NO_FONT_HAS_IT), False)
-    backwards = reads_leftwards(letters) or (right_to_left and unicodedata.mirrored(letters[0]))
+        return _run(NO_FONT_HAS_IT, _script(NO_FONT_HAS_IT))
+    backwards = reads_leftwards(letters)
     buffer = hb.Buffer()
     buffer.add_str(letters[::-1] if backwards else letters)
     buffer.direction = "rtl" if backwards else "ltr"
