@@ -2,7 +2,9 @@
 
 import logging
 import math
+import time
 from collections.abc import Iterator
+from itertools import chain
 
 from companion.appliance.event_loop import PERIOD_S, EventLoop
 from companion.dialogue.page import Page
@@ -11,6 +13,8 @@ from firmware_bridge.drivers.buttons import Buttons
 
 DOZE_S = 0.5
 DOZES_AFTER_S = 2.0  # longer than a button has to be held
+REHEARSAL_S = 0.003  # between two steps, even if that makes a frame late
+STOPPING_REV_S = 1.0
 
 
 class Pacer:
@@ -33,7 +37,7 @@ class Pacer:
         frame_s = screen.next_frame_s if screen else math.inf
         if buttons and buttons.due_s < math.inf:
             return max(min(buttons.due_s - now_s, PERIOD_S), 0.0)
-        if frame_s > now_s and self._rehearse():
+        if not self._is_stopping() and self._rehearse():
             return 0.0
         is_paced = frame_s < math.inf and self._is_woken(buttons)
         longest_s = DOZE_S if is_paced or self._may_doze(buttons) else PERIOD_S
@@ -68,14 +72,21 @@ class Pacer:
             and self._is_woken(buttons)
         )
 
+    def _is_stopping(self) -> bool:
+        """A spinner, whose judging comes first."""
+        moving = filter(None, map(self._station.activity, self._station.sources))
+        return any(each.turns >= 1 and each.speed_rev_s < STOPPING_REV_S for each in moving)
+
     def _rehearse(self) -> bool:
-        """Takes one short step towards the pages that may come next, if any step is left."""
+        """Works for a moment on the pages that may come next. False once nothing is left."""
         loop, page = self._loop, self._loop.conductor.page
         if loop.screen and page is not self._page:
-            self._page = page
-            self._rehearsal = loop.screen.rehearse(likely_pages(loop.companion, page))
+            # While a game is being set up, its first turn is still to come.
+            self._page, left = page, self._rehearsal if loop.companion.joining else ()
+            self._rehearsal = chain(loop.screen.rehearse(likely_pages(loop.companion, page)), left)
+        deadline_s = time.monotonic() + REHEARSAL_S
         try:
-            return any(True for _ in self._rehearsal)
+            return any(time.monotonic() >= deadline_s for _ in self._rehearsal)
         except Exception:
             logging.getLogger(__name__).exception("A page could not be drawn ahead")
             return False

@@ -102,16 +102,16 @@ def celebration(emblem: int) -> Picture:
         for n in range(12)
     )
     rng, colours = Random("confetti"), (GOLD, ROSE, TEAL, VIOLET, COLOURS[emblem])
-    confetti = [(rng.random(), rng.random(), rng.choice(colours)) for _ in range(CONFETTI)]
+    stars = [icon_svg("sparkle").replace(GOLD, colour) for colour in colours]
+    confetti = [(rng.random(), rng.random(), rng.choice(stars)) for _ in range(CONFETTI)]
 
     def draw(canvas: Canvas, box: Box) -> None:
         share, middle = canvas.progress(CELEBRATION_S), box.fitted()
         fallen = 2 * (1 - (1 - share) ** 2)
-        for number, (x, y, colour) in enumerate(confetti):
+        for number, (x, y, star) in enumerate(confetti):
             spot = box.part(0.03 + 0.94 * x, 0.05 + 0.9 * ((y + fallen) % 1), 0, 0)
-            star = icon_svg("sparkle").replace(GOLD, colour)
             canvas.shape(star, Box.around(spot.x, spot.y, 7 + 3 * (number % 3)))
-        canvas.shape(rays, middle.inset(-middle.width * 0.08), 90 * fallen)
+        canvas.shape(rays, middle.inset(-middle.width * 0.08))
         bounce = 0.08 * abs(math.sin(share * 8 * math.pi)) * (1 - share)
         portrait(emblem)(canvas, middle.part(0.2, 0.32 - bounce, 0.6, 0.6))
         icon("crown")(canvas, middle.part(0.29, 0.01 - bounce, 0.42, 0.42))

@@ -159,6 +159,12 @@ def wrapped(flow: Flow[T], show: Callable[[Page], Flow[Reply | None]]) -> Flow[T
                 return None
 
 
+def first_page(flow: Flow[object]) -> Page | None:
+    """Of a flow that is only tried out."""
+    with closing(flow):
+        return next((step for step in flow if isinstance(step, Page)), None)
+
+
 def _each_page(flow: Flow[T], **changes: Any) -> Flow[T | None]:
     def show(page: Page) -> Flow[Reply]:
         return (yield replace(page, **changes))

@@ -32,10 +32,12 @@ def read_out(options: Iterable[Option[Any]]) -> Words:
     return say("ask.among", options=labels)
 
 
+OKAY = replace(option(True, "ok", "check"), captioned=False)
+
+
 def confirm(page: Page) -> Flow[bool]:
     """Shows a page until OK (True) or Back."""
-    okay = replace(option(True, "ok", "check"), captioned=False)
-    return bool((yield from choose(page, [okay])))
+    return bool((yield from choose(page, [OKAY])))
 
 
 def inform(name: str, title: Words, body: Words, picture: Picture) -> Flow[bool]:

@@ -1,17 +1,16 @@
 """The pages that may come next, so that the screen can have their pictures ready."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from companion.dialogue.page import Flow, News, Page
-from companion.flows import computer_turn, ending, spinning, turns
+from companion.dialogue.page import News, Page, first_page
+from companion.flows import computer_turn, ending, new_game, spinning, turns, warming_up
 from companion.play.companion import Companion
 from companion.play.computers import helpers_in, reworded
 from companion.play.plugin import Outcome
-from companion.play.sitting import Sitting
+from companion.play.sitting import Sitting, experience_of
 from companion.steps import coach
 
 MOST_MOVES = 8  # any more would push each other's pictures out
@@ -22,22 +21,44 @@ def likely_pages(companion: Companion, page: Page) -> Iterator[Page]:
     sitting = companion.sitting
     if page.following:
         yield page.following
-    if sitting and sitting.match.state.winner is None and not page.for_grown_ups:
+    if sitting and not page.for_grown_ups:
         helpers = helpers_in(sitting.match)
-        for after, news in _futures(sitting, page):
-            if first := _first_page(after):
-                told = news and reworded(news, helpers)
-                yield replace(reworded(first, helpers), news=told, has_menu=True)
+        yield from (reworded(each, helpers) for each in _pages_after(sitting, page) if each)
+
+
+def _pages_after(sitting: Sitting, page: Page) -> Iterator[Page | None]:
+    match = sitting.match
+    if match.state.winner is not None:
+        yield from _rematch(sitting)
+    elif page.has_menu:
+        yield from (_in_play(*each) for each in _futures(sitting, page))
+    elif not match.moves:
+        yield from warming_up.first_pages(sitting)
+        yield _in_play(sitting, turns.opening(sitting))
+
+
+def _rematch(sitting: Sitting) -> Iterator[Page | None]:
+    """Its first turn will look much like this game's."""
+    companion, game, header = sitting.companion, sitting.game, sitting.match.saved.header
+    yield new_game.likely_set_up(companion, game, sitting.players, header)
+    again = sitting.imagined()
+    again.match.rewind(0)
+    again.experience = experience_of(companion, game, False)
+    yield _in_play(again, turns.opening(again))
+
+
+def _in_play(sitting: Sitting, news: News | None) -> Page | None:
+    told = news and reworded(news, helpers_in(sitting.match))
+    return (page := _first_page(sitting)) and replace(page, news=told, has_menu=True)
 
 
 def _futures(sitting: Sitting, page: Page) -> Iterator[tuple[Sitting, News | None]]:
-    if not page.has_menu:  # play has not begun
-        yield sitting, None if sitting.match.moves else turns.opening(sitting)
-    elif sitting.lessons:
+    if sitting.lessons:
         (after := sitting.imagined()).lessons.popleft()
         yield after, page.news
     else:
-        notes = {"angle": 0.0} if page.spinner or sitting.match.pending else {}
+        pending = sitting.match.pending
+        notes = {"angle": pending.angle_deg if pending else 0.0} if page.spinner or pending else {}
         for move in islice(_likely_moves(sitting, page), MOST_MOVES):
             after = sitting.imagined()
             yield after, _as_shown(after, [*after.play(move, "", None, **notes)])
@@ -65,12 +86,8 @@ def _first_page(sitting: Sitting) -> Page | None:
     page, call = turns.table_page(sitting), sitting.call()
     if call and call.spinner and not sitting.companion.spinners.fault(call.spinner):
         return spinning.awaiting(sitting, call, page)
-    asking: Flow[object]
     if call:
-        asking = call.by_hand(page, False)
-    elif decision := sitting.match.decision():
-        asking = computer_turn.choose_aloud(sitting, decision, page)
-    else:
-        asking = sitting.game.ask(sitting.match, page)
-    with closing(asking):
-        return next((step for step in asking if isinstance(step, Page)), None)
+        return first_page(call.by_hand(page, False))
+    if decision := sitting.match.decision():
+        return first_page(computer_turn.choose_aloud(sitting, decision, page))
+    return first_page(sitting.game.ask(sitting.match, page))

@@ -1,14 +1,17 @@
 """Choosing the game and the players."""
 
 import uuid
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from random import Random
 from typing import Any
 
 from companion.art.symbols import icon
-from companion.dialogue.page import Flow, Page, choose
+from companion.dialogue.page import Flow, Page, choose, first_page
 from companion.dialogue.prompts import option, read_out, yes_or_no
-from companion.family.player import COMPUTER_IDS, computer, ids_in
+from companion.family.player import COMPUTER_IDS, Player, computer, ids_in
 from companion.flows.seating import Seating, helpers_among, introduce, seat
 from companion.play.companion import Companion
 from companion.play.computers import with_helpers
@@ -67,6 +70,13 @@ def rematch(companion: Companion, last: Line) -> Flow[Match[Any] | None]:
     return _begin(companion, GAMES[last["game"]], Seating(players, level_in(last)), last)
 
 
+def likely_set_up(
+    companion: Companion, game: Game[Any], players: Sequence[Player], last: Line | None
+) -> Page | None:
+    """Its first page, with other cards than will be dealt."""
+    return first_page(game.set_up(replace(companion, rng=Random(0)), players, last))
+
+
 def _set_up(
     companion: Companion, game: Game[Any], last: Line | None, coached: bool
 ) -> Flow[Line | None]:
@@ -74,7 +84,7 @@ def _set_up(
     is_known = all(each.is_computer or experience.is_familiar(each.id) for each in players)
     briefing = [coach.PICKING, *game.briefing(companion.choices.by_emblem(players))]
     if not last and not (
-        (yield from introduce(companion, players))
+        (yield from introduce(companion, players, likely_set_up(companion, game, players, None)))
         and (is_known or (yield from coach.step_by_step(briefing)))
     ):
         return None

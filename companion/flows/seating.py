@@ -1,12 +1,12 @@
 """Who plays, in which order, and which of them the computer is."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from companion.art.players import EMBLEMS, company, crowd, introductions
-from companion.dialogue.page import Flow, News, Option, Page, Signal, choose, watched
-from companion.dialogue.prompts import confirm, option, read_out
+from companion.dialogue.page import Flow, News, Option, Page, Signal, choose, first_page, watched
+from companion.dialogue.prompts import OKAY, confirm, option, read_out
 from companion.family.player import Player, computer
 from companion.flows import names
 from companion.play.companion import Companion
@@ -46,6 +46,7 @@ def seat(companion: Companion, has_levels: bool, begin: Begin[T]) -> Flow[T | No
     counts = [Option(n, say("new.count", n=n), crowd(n)) for n in PLAYER_COUNTS]
     counts.append(Option(ALONE, say("computer.and_me"), company(1, 1)))
     page = Page("players", say("new.players"), speech=(say("new.players"), say("computer.offer")))
+    page = replace(page, following=first_page(_youngest(companion, min(PLAYER_COUNTS), True)))
     while count := (yield from choose(page, counts)):
         if result := (yield from _in_order(companion, count, int(count == ALONE), at_a_level)):
             return result
@@ -84,6 +85,7 @@ def _youngest(companion: Companion, people: int, offers_computers: bool) -> Flow
         players = [*map(choices.family.at, range(count))]
         options = emblem_options(choices.by_emblem(players))
         page = _asking_who(players, people, read_out(options))
+        page = replace(page, following=_signs(choices.by_emblem(players[:people])))
         options.append(option(EDIT_NAMES, "new.names", "pencil"))
         options += [Option(COMPUTERS, say("computer.some"), company(0, 1))] * offers_computers
         first = yield from watched(choose(page, options), Signal.DUE, until=choices.watch())
@@ -126,7 +128,9 @@ def helpers_among(companion: Companion, players: Sequence[Player]) -> dict[str, 
     return dict.fromkeys(called[people:], called[people - 1] if people else say("computer.anyone"))
 
 
-def introduce(companion: Companion, players: Sequence[Player]) -> Flow[bool]:
+def introduce(
+    companion: Companion, players: Sequence[Player], following: Page | None
+) -> Flow[bool]:
     """Tells guests their emblems, and who the computers are. False if the family goes back."""
     if not any(each.is_guest or each.is_computer for each in players):
         return True
@@ -137,9 +141,12 @@ def introduce(companion: Companion, players: Sequence[Player]) -> Flow[bool]:
     if companion.choices.rules.coach == "never":
         yield News("", spoken=tuple(told))
         return True
-    speech = *told, say("signs.ready")
-    page = Page("signs", say("signs.title"), speech=speech, picture=introductions(called))
+    page = replace(_signs(called), speech=(*told, say("signs.ready")), following=following)
     return (yield from confirm(page))
+
+
+def _signs(called: Mapping[int, str]) -> Page:
+    return Page("signs", say("signs.title"), [OKAY], picture=introductions(called))
 
 
 def _introductions(players: Sequence[Player], called: Sequence[str]) -> list[Words]:

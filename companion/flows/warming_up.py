@@ -1,5 +1,6 @@
 """A practice flight, before a player's first game."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.dialogue.page import Flow, News, Page
@@ -13,27 +14,40 @@ from firmware_bridge.live.probe import Report
 
 
 def warm_up(sitting: Sitting) -> Flow[None]:
-    match, spinners = sitting.match, sitting.companion.spinners
+    for player, (flight, landed) in _newcomers(sitting):
+        if (page := _flight_page(sitting, flight, landed)).spinner:
+            sitting.companion.spinners.station.expect(request_for(sitting, "carpet", player))
+        if not (yield from _fly(page)):
+            return
+        yield from coach.show(landed)
+
+
+def first_pages(sitting: Sitting) -> Iterator[Page]:
+    return (_flight_page(sitting, *lessons) for _, lessons in _newcomers(sitting))
+
+
+def _newcomers(sitting: Sitting) -> Iterator[tuple[int, tuple[Lesson, Lesson]]]:
+    match = sitting.match
     for player, name in enumerate(match.names):
         lessons = sitting.game.practice(name, match.emblems[player])
         is_new = not sitting.experience.is_familiar(match.ids[player])
         if lessons and is_new and player not in match.computers:
-            if not (is_unseen := bool(spinners.fault("carpet"))):
-                spinners.station.expect(request_for(sitting, "carpet", player))
-            if not (yield from _fly(lessons[0], is_unseen, coach.ticked(lessons[1]))):
-                return
-            yield from coach.show(lessons[1])
+            yield player, lessons
 
 
-def _fly(lesson: Lesson, is_unseen: bool, following: Page) -> Flow[bool]:
-    """Until a fair flight, or the tick if no sensor sees it. False if they would rather begin."""
-    page = replace(
+def _flight_page(sitting: Sitting, lesson: Lesson, landed: Lesson) -> Page:
+    is_unseen = bool(sitting.companion.spinners.fault("carpet"))
+    return replace(
         coach.page_of(lesson, "warm_up"),
         options=[*[coach.DONE] * is_unseen, option(False, "coach.skip", "skip")],
         spinner=None if is_unseen else "carpet",
         can_go_back=False,
-        following=following,
+        following=coach.ticked(landed),
     )
+
+
+def _fly(page: Page) -> Flow[bool]:
+    """Until a fair flight, or the tick if no sensor sees it. False if they would rather begin."""
     while isinstance(reply := (yield page), Report):
         spin, page = reply.spin, replace(page, speech="")
         if spin.spinner_known and spin.spinner != "carpet":

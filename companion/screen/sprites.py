@@ -13,9 +13,9 @@ import pygame
 
 Size = tuple[int, int]
 
-# Small sprites cost far more to make for their size, so a few large ones must not push them out.
+# Small sprites and photos cost far more to make for their size, so others must not push them out.
 SMALL_SHARE = 1 / 80  # of the screen
-SMALL_SCREENFULS, LARGE_SCREENFULS = 0.75, 2.5
+SMALL_SCREENFULS, LARGE_SCREENFULS, PHOTO_SCREENFULS = 1.0, 2.0, 1.25
 MOST_SPRITES = 600
 THUMBNAIL_SIDE, KEPT_THUMBNAILS = 136, 12  # four faces and eight scenes
 
@@ -45,6 +45,7 @@ class Sprites:
         self._largest_small = SMALL_SHARE * pixels
         self._small = _Shelf(SMALL_SCREENFULS * pixels)
         self._large = _Shelf(LARGE_SCREENFULS * pixels)
+        self._photos = _Shelf(PHOTO_SCREENFULS * pixels)
         self._background: tuple[str, pygame.Surface] | None = None
         self._screen = screen
 
@@ -53,11 +54,12 @@ class Sprites:
     ) -> pygame.Surface:
         """Unless it `turns`, SDL packs it into runs, which are smaller and far quicker to blit."""
         key = make, details, turns
-        if not (sprite := self._small.find(key) or self._large.find(key)):
+        large = self._photos if make is cut_out else self._large
+        if not (sprite := self._small.find(key) or large.find(key)):
             sprite = make(*details)
             sprite.set_alpha(255, 0 if turns else pygame.RLEACCEL)
             is_small = math.prod(sprite.get_size()) <= self._largest_small
-            (self._small if is_small else self._large).keep(key, sprite)
+            (self._small if is_small else large).keep(key, sprite)
         return sprite
 
     def background(self, svg: str) -> pygame.Surface:

@@ -44,6 +44,20 @@ def test_most_pages_find_their_pictures_ready_and_the_game_is_the_same(game, moc
     assert sum(still_unready) < len(unready) / 4
 
 
+@pytest.mark.parametrize("game", ["carpet", "gigantik"])
+def test_a_rematch_is_drawn_ahead_and_the_finished_game_is_left_as_it_was(game):
+    virtual = steady_table("as5600")
+    companion = virtual_companion(virtual, Store(None), Wording(), Settings(), 1)
+    *_, won = Demo(companion, virtual, game, 1, players=2).pages()
+    before = copy.deepcopy(
+        (companion.match.saved, companion.store.game(), companion.rng.getstate())
+    )
+    *setting_up, first_turn = likely_pages(companion, won)
+    assert ("deal" in [each.name for each in setting_up]) == (game == "carpet")
+    assert first_turn.news.text.key == "new.begin"
+    assert (companion.match.saved, companion.store.game(), companion.rng.getstate()) == before
+
+
 def test_large_pictures_do_not_push_small_ones_out():
     kept, dot = sprites.Sprites(surface_canvas.SMALLEST), '<circle r="9" fill="#fff"/>'
     small, large = (kept.get(sprites.rasterised, dot, (side, side)) for side in (10, 200))
