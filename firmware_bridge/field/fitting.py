@@ -28,7 +28,7 @@ HEIGHT_WAVES = (0.04, 0.04, 0.015, 0.015)
 OUTLIER_SIGMAS = 2.5
 STRAY_SPREADS_S = 0.25
 MOST_STRAY = 0.3
-FURTHEST_CREEP = 0.2  # radii
+FURTHEST_CREEP, LAMPS_FURTHEST_CREEP = 0.25, 1.0  # radii; a carpet's landing changes its loop
 
 # The unknowns: complex shifts of the centre and complex terms, then the size and its lift.
 CENTRE, SHIFTS = 0, 2 + len(DRAG_ENDS_S)
@@ -115,9 +115,12 @@ class Fit:
         """With what came after it, unless that went so far that it must be fitted again."""
         old, is_new = self.motion, later.times_s > self.motion.times_s[-1]
         times_s, field_ut = later.times_s[is_new], later.field_ut[is_new]
-        crept_ut = np.linalg.norm(field_ut - old.field_ut[-1], axis=1)
-        if not len(times_s) or crept_ut.max() > FURTHEST_CREEP * self.loop.radius_ut:
+        smooth_ut = running_mean(np.vstack([old.field_ut[-5:], field_ut]), 5)
+        crept = np.linalg.norm(smooth_ut - smooth_ut[2], axis=1).max() / self.loop.radius_ut
+        if crept > (LAMPS_FURTHEST_CREEP if self.loop.magnets == "lamp" else FURTHEST_CREEP):
             return None
+        if not len(times_s):
+            return self
         turns, larger, higher, _ = self._grounded(field_ut, 3)
         moved = larger - self.larger[-1] + 1j * (higher - self.higher[-1])
         off = np.append(self.off, self.off[-1] + moved)

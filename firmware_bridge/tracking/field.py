@@ -67,7 +67,7 @@ class FieldTracker:
         self._last_spun: Motion | None = None
         self._centred: tuple[Spinner, Fit] | None = None
         self._counter, self._coasting = TurnCounter(), Coasting()
-        self._early_looks = EARLY_LOOKS
+        self._early_looks, self._has_slowed = EARLY_LOOKS, False
         self._time_s = 0.0
 
     def carry_on_from(self, old: "FieldTracker") -> None:
@@ -120,10 +120,13 @@ class FieldTracker:
         return stopped.ruling.verdict == "fair" and math.dist(early, late) > allowed_ut
 
     def _look_early(self) -> None:
-        """Fitting is slow on a Pi, so a plain, fair spin is fitted while its rest is waited out."""
-        if not self._early_looks or self._watcher.still_s < EARLY_LOOK_S:
+        """A Pi is slow, so a spin is fitted as it stops, and judged while it must still rest."""
+        if not (self.loops and self._early_looks and self._counter.turns >= 1):
             return
-        if self.loops and self._counter.turns >= 1:
+        if not self._has_slowed:
+            self._has_slowed = True
+            self._coasting.look(self._watcher, self.loops)
+        elif self._watcher.still_s >= EARLY_LOOK_S:
             self._early_looks -= 1
             found = self._look(finished=True)
             if (
@@ -137,7 +140,7 @@ class FieldTracker:
 
     def _end(self, spin: Spin | None) -> Spin | None:
         self._watcher.end_motion()
-        self._early_looks, self._coasting = EARLY_LOOKS, Coasting()
+        self._early_looks, self._has_slowed, self._coasting = EARLY_LOOKS, False, Coasting()
         self._stopped, self._lingering, self._counter = None, None, TurnCounter()
         return spin
 

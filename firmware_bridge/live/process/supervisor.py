@@ -136,23 +136,23 @@ class SamplingProcess(Generic[T]):
         """It has run by itself from the start."""
 
     def wait(self, timeout_s: float) -> list[T]:
-        deadline_s, made = self._clock.now() + timeout_s, list[T]()
+        deadline_s = self._clock.now() + timeout_s
         while True:
             self._supervise()
             now_s = self._clock.now()
-            left_s = 0.0 if made else max(deadline_s - now_s, 0.0)
+            left_s = max(deadline_s - now_s, 0.0)
             try:
                 reply = self._child.replies.get(timeout=(step_s := min(left_s, HEARTBEAT_S)))
             except queue.Empty:
                 self._count_silence(step_s)
                 if step_s == left_s:
-                    return made
+                    return []
                 continue
             if reply is _WAKE:
                 self._count_silence(min(self._clock.now() - now_s, step_s))
                 deadline_s = now_s
-            else:
-                made += self._take(reply)
+            elif made := self._take(reply):
+                return made
 
     def wake(self) -> None:
         self._child.replies.put(_WAKE)
