@@ -171,6 +171,9 @@ def _quietly(python: Path, scale: float, targets: Targets) -> Iterator[Figure]:
         game_mb, all_mb = zip(*(each.memory_mb() for each in both), strict=True)
         yield _compared("Memory of the game and its sampler, MB", game_mb, float, targets.game_mb)
         yield _compared("Memory of every process, MB", all_mb, float, targets.all_mb)
+        floor = both[0].floor(WAITING_S)
+        yield Figure("CPU of a loop that only wakes as often, %", f"{floor['cpu_percent']:.2f}")
+        yield Figure("Memory of Python with only the libraries, MB", f"{floor['mb']:.0f}")
 
 
 def _play_loaded(playing: TimedPlay, spins: int) -> Timings:

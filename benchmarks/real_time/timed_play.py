@@ -86,8 +86,13 @@ class TimedPlay:
 
     def teach(self, python: Path | None = None) -> dict[str, float]:
         paths = GUEST / "teach.py", self._folder / "practice.json", self.data / "calibration.toml"
-        told = subprocess.check_output([python or self._python, *paths], env=self._environment)
-        return dict(json.loads(told))
+        return self._ask(python or self._python, *paths)
+
+    def floor(self, seconds: float) -> dict[str, float]:
+        return self._ask(self._python, GUEST / "floor.py", str(seconds))
+
+    def _ask(self, *command: str | Path) -> dict[str, float]:
+        return dict(json.loads(subprocess.check_output(command, env=self._environment)))
 
     def start_s(self) -> tuple[float, float]:
         """From the service's command to its first frame, and to its being ready: medians."""
@@ -163,6 +168,8 @@ class TimedPlay:
                 self._spoken_s = event["at_s"]
             case "motion":
                 self.timings.between_frames_s[event["of"]] += event["between_s"]
+            case "gaps":
+                self.timings.gaps_ms += [each / 1000 for each in event["us"]]
             case "slow":
                 self.timings.slow_steps.append((event["took_s"], event["step"]))
 
@@ -185,7 +192,6 @@ class TimedPlay:
         timings.verdicts.append(spin["verdict"] if spin else "unseen")
         if not spin:
             return
-        timings.gaps_ms += spin["gaps_ms"]
         timings.lasted_s.append(spin["lasted_s"])
         frame, stopped_s = self._next("frame", PATIENCE_S), self.tape.stopped_s
         if frame and stopped_s and spin["verdict"] == "fair":

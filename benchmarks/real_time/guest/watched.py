@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 import time
+from bisect import bisect
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise, permutations
@@ -79,6 +80,7 @@ class Watcher:
         self._focus, self._moving = 0, ""
         self._shown: tuple[Any, int] = None, 0
         self._drawn_s: list[float] = []
+        self._reports: list[Any] = []
 
     def drawing(self, view: Any) -> None:
         page, focus = view.page, view.focus
@@ -101,16 +103,23 @@ class Watcher:
     def judged(self, report: Any) -> None:
         spin, narrator = report.spin, self.narrator
         unsaid = [*narrator.waiting, *[narrator._current] * narrator.voice.busy]
-        times_s = [each[0] for each in report.samples if each[0] > spin.start_s + SETTLED_S]
+        self._reports.append(report)
         _note(
             "spin",
             verdict=spin.verdict,
-            gaps_ms=[round(1000 * (later - earlier), 1) for earlier, later in pairwise(times_s)],
             lasted_s=spin.stop_s - spin.start_s,
             decided_s=spin.decided_s,
             was_watched=spin.decided_s - spin.stop_s > WATCHED_S,
             may_speak=not any(each.must_be_heard for each in unsaid),
         )
+
+    def catch_up(self) -> None:
+        """Once a spin has been answered, or this work would be counted as the companion's."""
+        while self._reports:
+            report = self._reports.pop()
+            times_s = [each[0] for each in report.samples]
+            times_s = times_s[bisect(times_s, report.spin.start_s + SETTLED_S) :]
+            _note("gaps", us=[int(1e6 * (later - earlier)) for earlier, later in pairwise(times_s)])
 
 
 def main() -> None:
@@ -129,6 +138,7 @@ def main() -> None:
     watcher, wait, refresh = Watcher(), Station.wait, screen.Screen.refresh
 
     def waiting(station: Station, timeout_s: float) -> Any:
+        watcher.catch_up()
         for report in (reports := wait(station, timeout_s)):
             if report.spin.attempt:
                 watcher.judged(report)
