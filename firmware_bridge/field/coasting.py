@@ -51,6 +51,9 @@ class Coasting:
         if done and (found := self.look(watcher, loops)) and found[2]:
             self._read, self._stopped = replace(found[0], seam_s=done[-1]), None
 
+    def forget_fit(self) -> None:
+        self._stopped = None
+
     def look(
         self, watcher: FieldWatcher, loops: Mapping[Spinner, Loop]
     ) -> tuple[Part, Fit, bool] | None:

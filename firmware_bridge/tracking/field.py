@@ -23,6 +23,7 @@ from firmware_bridge.referee.resting import REST_S, ROCKING_REST_S, is_precariou
 from firmware_bridge.spin import SIGMAS, Activity, Sample, Spin, Spinner, doubt_of
 from firmware_bridge.tracking.tracker import ENDED_AT_REST_S, NUDGE_S
 
+SHORTEST_AVERAGE_S = REST_S - BLOCK_S  # the block that last changed is not in the count
 LONGEST_AVERAGE_S = 0.28
 WANTED_NOISE_DEG = 0.3  # rest is averaged until the noise is this small, if time allows
 EARLY_LOOK_S, EARLY_LOOKS = 0.075, 3
@@ -98,12 +99,13 @@ class FieldTracker:
             self._look_early()
             return None
         if not (stopped := self._stopped):
+            self._coasting.forget_fit()  # a foul, or a spinner that may rock, deserves a fresh one
             found = self._look(finished=True)
             if not isinstance(found, _Stopped):
                 return self._end(found)
             self._stopped, self._lingering = (stopped := found), None
         # Missing samples are never rest, so the wait is counted in samples seen.
-        rested_s = watcher.changed_s + BLOCK_S + watcher.still_s
+        rested_s = watcher.changed_s + watcher.still_s
         if rested_s >= stopped.due_s and not self._is_creeping(stopped):
             return self._end(self._read(stopped, learns=True))
         if not self._lingering and rested_s > stopped.stop_s + LONGEST_AVERAGE_S:
@@ -251,7 +253,8 @@ def _wait_s(fit: Fit, ruling: Ruling) -> float:
         return ROCKING_REST_S
     step_s = percentile(np.diff(fit.course.times_s), 50)
     average_s = (360 * fit.course.noise_turns / WANTED_NOISE_DEG) ** 2 * step_s
-    return min(max(average_s, REST_S), LONGEST_AVERAGE_S) if ruling.verdict == "fair" else 0.0
+    wait_s = min(max(average_s, SHORTEST_AVERAGE_S), LONGEST_AVERAGE_S)
+    return wait_s if ruling.verdict == "fair" else 0.0
 
 
 def _slipped_deg(fit: Fit, ruling: Ruling, rest: Rest, coast: Coast | None) -> float:
