@@ -17,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import numpy as np
+
 from benchmarks.figures import Figure, milliseconds, percentile, share
 from benchmarks.real_time.tablets import Tablets
 from benchmarks.real_time.tape import FREE_RUNNING_COPY, USUAL_COPY
@@ -30,7 +32,7 @@ LAST_RELEASE = "b2ce08c"
 SPINS, LONG_SPINS, RELEASES_SPINS, TURNS = 276, 24, 48, 6
 LOADED_SPINS, LOADED_COPIES = 300, range(USUAL_COPY, USUAL_COPY + 3)
 TOYS_NICENESS = -15
-SLOW_STEPS = 6
+STARTS, SLOW_STEPS = 5, 6
 WAITING_S = 15.0
 
 
@@ -158,7 +160,8 @@ def _quietly(python: Path, scale: float, targets: Targets) -> Iterator[Figure]:
         yield Figure("Slowdown: plain Python; learning", "; ".join(slower))
         learning_s = [CLOSING_REST_S + each["learning_s"] for each in taught]
         yield _compared("Learning, s", learning_s, float, targets.learning_s)
-        first_s, ready_s = zip(*(each.start_s() for each in both), strict=True)
+        starts_s = [[each.start_s() for each in both] for _ in range(STARTS + 1)][1:]
+        first_s, ready_s = np.median(starts_s, axis=0).T.tolist()
         yield _compared("Start to first frame, s", first_s, float, "")
         yield _compared("Start to ready, s", ready_s, float, targets.ready_s)
         for each in *both, long:

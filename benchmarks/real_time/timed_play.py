@@ -4,7 +4,6 @@ import json
 import os
 import select
 import socket
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -30,7 +29,6 @@ VOICE_S, PAUSE_S, LESSON_S, LAST_ROLL_S = 2.2, 0.5, 3.0, 2.5
 PATIENCE_S, LONGEST_SPIN_S, STARTING_S = 6.0, 30.0, 120.0
 BETWEEN_PRESSES_S = 0.15, 0.2
 SILENT_AFTER_S = 9.0
-STARTS = 5
 
 
 @dataclass
@@ -95,12 +93,7 @@ class TimedPlay:
         return dict(json.loads(subprocess.check_output(command, env=self._environment)))
 
     def start_s(self) -> tuple[float, float]:
-        """From the service's command to its first frame, and to its being ready: medians."""
-        runs = [self._start() for _ in range(STARTS + 1)][1:]
-        first_s, ready_s = map(statistics.median, zip(*runs, strict=True))
-        return first_s, ready_s
-
-    def _start(self) -> tuple[float, float]:
+        """From the service's command to its first frame, and to its being ready."""
         with (
             tempfile.TemporaryDirectory() as name,
             socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd,
