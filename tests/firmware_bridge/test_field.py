@@ -143,9 +143,9 @@ def test_a_clear_spin_is_called_a_fifth_of_a_second_after_its_stop():
 
 def test_a_foul_is_never_called_from_a_fit_that_was_made_before_the_stop(table, mocker):
     fitting, lamp = mocker.spy(matching, "fit_loop"), table.rig.rotors["genie"]
-    table.flick("genie", 8)
-    table.bench.run(0.8)
+    hands.flick(lamp, table.bench.now_s + 0.1, 6)
+    table.bench.run(0.7)
     hands.jolt(lamp, table.bench.now_s, 0.0, 0.03)
-    [spin] = table.bench.settle()
+    [spin] = table.bench.run(3)
     assert spin.verdict == "interfered"
     assert fitting.call_args.args[0].times_s[-1] > lamp.stopped_s + 0.15
