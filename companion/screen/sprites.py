@@ -83,22 +83,25 @@ def cut_out(file: Path, size: Size, rounding: float) -> pygame.Surface:
     """A photo that has just been removed leaves its frame empty."""
     outline = f'<rect width="100" height="100" rx="{100 * rounding}" fill="#fff"/>'
     sprite = rasterised(outline, size)
-    if photo := thumbnail(file) if max(size) <= THUMBNAIL_SIDE else _decoded(file):
+    with suppress(OSError, pygame.error):
+        photo = _thumbnail(file) if max(size) <= THUMBNAIL_SIDE else _decoded(file)
         sprite.blit(pygame.transform.smoothscale(photo, size), (0, 0), None, pygame.BLEND_RGB_MULT)
     return sprite
 
 
-def _decoded(file: Path) -> pygame.Surface | None:
+def unpack(file: Path) -> None:
     with suppress(OSError, pygame.error):
-        return _in_screen_order(pygame.image.load(file))
-    return None
+        _thumbnail(file)
+
+
+def _decoded(file: Path) -> pygame.Surface:
+    return _in_screen_order(pygame.image.load(file))
 
 
 @lru_cache(maxsize=KEPT_THUMBNAILS)
-def thumbnail(file: Path) -> pygame.Surface | None:
+def _thumbnail(file: Path) -> pygame.Surface:
     """A face is wanted in many small sizes, and decoding is most of the work."""
-    photo = _decoded(file)
-    return photo and pygame.transform.smoothscale(photo, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    return pygame.transform.smoothscale(_decoded(file), (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
 
 
 def _in_screen_order(image: pygame.Surface) -> pygame.Surface:

@@ -14,7 +14,7 @@ from companion.art.symbols import disc
 from companion.screen.lettering import ALIGNMENTS, lettered
 from companion.screen.repainting import Repainter, Stroke
 from companion.screen.shaping import can_draw
-from companion.screen.sprites import Sprites, cut_out, rasterised, thumbnail
+from companion.screen.sprites import Sprites, cut_out, rasterised, unpack
 from companion.screen.timing import Timed
 from companion.wording import Wording, Words
 
@@ -81,7 +81,7 @@ class SurfaceCanvas(Timed):
     def unpack_photos(self) -> Iterator[None]:
         for file in *self.album.faces.values(), *self.album.scenes.values():
             yield
-            thumbnail(file)
+            unpack(file)
 
     def _area(self, size: tuple[int, int], box: Box, across: float = 0.5) -> pygame.Rect:
         x = (box.x + box.width * across) * self.scale - size[0] * across
